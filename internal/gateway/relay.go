@@ -40,7 +40,7 @@ func (x *exchange) outgoing() *http.Request {
 	})
 	out := &http.Request{
 		Method: x.r.Method, URL: &url.URL{RawQuery: x.r.URL.RawQuery}, Header: header,
-		Body: io.NopCloser(x.r.Body), ContentLength: x.r.ContentLength,
+		Body: x.upload(), ContentLength: x.r.ContentLength,
 	}
 	return out.WithContext(x.r.Context())
 }

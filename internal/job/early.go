@@ -59,7 +59,7 @@ func (t *txn) watchTail(j *ledger.Job, ask *Ask) (answerOnly bool) {
 	follow := func(cleared func(string) bool) *loop.Finding {
 		return (&loop.Detector{Limits: j.Rules.Loops, InARow: true}).Follow(steps, cleared)
 	}
-	if len(steps) < 2 || follow(nil) == nil {
+	if !loop.Familiar(steps) || follow(nil) == nil {
 		return false
 	}
 	past := t.LoopEvents(j)

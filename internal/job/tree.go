@@ -85,7 +85,8 @@ func (t *txn) stoppedAbove(j *ledger.Job) (e ending, stopped bool) {
 }
 
 // gauges are all the caps over a job's calls: its own, those above it, and its account's.
-func (t *txn) gauges(j *ledger.Job) (gauges []budget.Gauge) {
+func (t *txn) gauges(j *ledger.Job) []budget.Gauge {
+	gauges := make([]budget.Gauge, 0, 4)
 	add := func(owner *ledger.Job, caps ...budget.Cap) {
 		for _, c := range caps {
 			if owner.Rules.Limits.Has(c) {

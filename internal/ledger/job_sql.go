@@ -190,15 +190,15 @@ func (tx *Tx) flushJob(j, was *Job) {
 	case branch != was.Branch:
 		write = updateBranch
 	}
-	cache := &tx.writer.rules
-	rules := cache.texts[j.Rules]
-	if rules == "" {
-		rules = toJSON(tx, j.Rules)
-		cache.add(rules, j.Rules)
+	w := tx.writer
+	if w.row = *j; write.columns >= updateState.columns {
+		if w.rulesText = w.rules.texts[j.Rules]; w.rulesText == "" {
+			w.rulesText = toJSON(tx, j.Rules)
+			w.rules.add(w.rulesText, j.Rules)
+		}
 	}
-	args := j.fields(&rules)
-	args = args[len(args)-write.columns:]
-	for i, field := range args {
+	args := make([]any, write.columns, write.columns+2)
+	for i, field := range w.rowFields[len(w.rowFields)-write.columns:] {
 		switch v := field.(type) {
 		case *string:
 			args[i] = *v

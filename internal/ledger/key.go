@@ -1,6 +1,11 @@
 package ledger
 
-import "context"
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+)
 
 // Role is what an access key may do.
 type Role string
@@ -43,15 +48,46 @@ func (tx *Tx) AddKey(k Key) {
 func (tx *Tx) RevokeKey(id string) (Key, bool) {
 	tx.exec(`UPDATE access_keys SET revoked_at = ? WHERE id = ? AND revoked_at = 0`, tx.now, id)
 	tx.exec(`DELETE FROM job_secrets WHERE key_id = ?`, id)
+	tx.op.linger = keyLease
 	return tx.Key(id)
 }
 
 // Key reads a key by its id, and reports whether it exists.
 func (tx *Tx) Key(id string) (Key, bool) { return lookup(tx, scanKey, selectKey+`WHERE id = ?`, id) }
 
+// keyLease is how long a process may go by what it has read of a key. A write that
+// revokes one waits that out, so that no process accepts the key once it has returned.
+const keyLease = 100 * time.Millisecond
+
+// leasedKeys has what was read from since on. A key without an ID does not exist.
+type leasedKeys struct {
+	mu     sync.Mutex
+	since  time.Time
+	byHash map[string]Key
+}
+
 // Key finds a key, revoked or not, by the hash of its secret.
-func (l *Ledger) Key(ctx context.Context, hash string) (Key, error) {
-	return get(ctx, l, scanKey, selectKey+`WHERE hash = ?`, hash)
+func (l *Ledger) Key(ctx context.Context, hash string) (_ Key, err error) {
+	leased := &l.keys
+	leased.mu.Lock()
+	if time.Since(leased.since) >= keyLease {
+		leased.since, leased.byHash = time.Now(), map[string]Key{}
+	}
+	lease := leased.byHash // What is read too late goes into one that nobody looks at.
+	k, read := lease[hash]
+	leased.mu.Unlock()
+	if !read {
+		if k, err = get(ctx, l, scanKey, selectKey+`WHERE hash = ?`, hash); err != nil && !errors.Is(err, ErrNotFound) {
+			return k, err
+		}
+		leased.mu.Lock()
+		lease[hash] = k
+		leased.mu.Unlock()
+	}
+	if k.ID == "" {
+		return k, ErrNotFound
+	}
+	return k, nil
 }
 
 // Keys lists every key, oldest first.

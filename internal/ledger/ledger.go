@@ -24,6 +24,7 @@ type Ledger struct {
 	store    store
 	writer   *writer
 	presence presence
+	keys     leasedKeys
 	// clock, if set, replaces the store's.
 	clock func() time.Time
 }

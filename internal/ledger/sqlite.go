@@ -15,6 +15,7 @@ import (
 
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivertype"
 	"modernc.org/sqlite"
@@ -40,6 +41,8 @@ func openSQLite(ctx context.Context, path string) (_ *sqliteStore, err error) {
 	if err := createPrivate(path); err != nil {
 		return nil, err
 	}
+	// As durable as fsync, without a journal commit for the file's timestamps. Where there is none, fsync stays.
+	_, _ = sqlite.Fdatasync(true)
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	dsn := file.String() + "?_pragma=busy_timeout(10000)"
 	s := &sqliteStore{statements: map[string]*sql.Stmt{}}
@@ -116,7 +119,31 @@ func (s *sqliteStore) readKey(ctx context.Context, query string, args []any) (_ 
 }
 
 func (s *sqliteStore) dispatcher(config *river.Config) (dispatcher, error) {
-	return river.NewClient(riversqlite.New(s.writes), config)
+	return river.NewClient(peekingDriver{riversqlite.New(s.writes), s}, config)
+}
+
+// peekingDriver looks for a ticket before River asks for one. Each of River's polls
+// would otherwise parse its query anew, and take the write lock from the writer.
+type peekingDriver struct {
+	*riversqlite.Driver
+	store *sqliteStore
+}
+
+func (d peekingDriver) GetExecutor() riverdriver.Executor {
+	return peekingExecutor{d.Driver.GetExecutor(), d.store}
+}
+
+type peekingExecutor struct {
+	riverdriver.Executor
+	store *sqliteStore
+}
+
+func (e peekingExecutor) JobGetAvailable(ctx context.Context, params *riverdriver.JobGetAvailableParams) (*riverdriver.JobGetAvailableResult, error) {
+	rows, err := e.store.readKey(ctx, `SELECT id FROM river_job WHERE state = 'available' AND queue = ? LIMIT 1`, []any{params.Queue})
+	if waiting, err := scanAll(scanOne[int64], rows, err); len(waiting) == 0 {
+		return &riverdriver.JobGetAvailableResult{}, err
+	}
+	return e.Executor.JobGetAvailable(ctx, params)
 }
 
 func (s *sqliteStore) close() error { return errors.Join(s.reads.Close(), s.writes.Close()) }

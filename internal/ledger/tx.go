@@ -17,6 +17,7 @@ type Tx struct {
 
 	// change counts the changes. The rest is about the one that is running.
 	change       int
+	op           *op
 	touchedJobs  []*cell[Job]
 	touchedFunds []*cell[Fund]
 	wrote        bool
@@ -77,8 +78,8 @@ func (tx *Tx) prefetch(jobIDs []string) error {
 	return err
 }
 
-func (tx *Tx) startChange() {
-	tx.change++
+func (tx *Tx) startChange(o *op) {
+	tx.change, tx.op = tx.change+1, o
 	tx.touchedJobs, tx.touchedFunds, tx.wrote = tx.touchedJobs[:0], tx.touchedFunds[:0], false
 }
 

@@ -33,7 +33,9 @@ func (l *Ledger) Write(change func(tx *Tx) error, jobIDs ...string) error {
 	}
 	w.queue <- o
 	w.mu.RUnlock()
-	return <-o.done
+	err := <-o.done
+	time.Sleep(o.linger)
+	return err
 }
 
 // GiveUp lets writes that cannot learn their outcome fail. It is for a process
@@ -45,6 +47,8 @@ type op struct {
 	jobIDs []string
 	err    error
 	done   chan error
+	// linger is how long Write waits after the commit.
+	linger time.Duration
 }
 
 const (
@@ -74,12 +78,17 @@ type writer struct {
 	rules    rulesCache
 	// kept has rows as the last transactions left them. They stand while nobody else writes.
 	kept tables
+	// row and its fields are where a job's values are taken from.
+	row       Job
+	rulesText string
+	rowFields []any
 	// openings keeps what Tx.Spent has read.
 	openings map[opening]int64
 }
 
 func startWriter(s store, now func() Time) *writer {
 	w := &writer{store: s, now: now, queue: make(chan *op, maxBatch), stopped: make(chan struct{}), givenUp: make(chan struct{})}
+	w.rowFields = w.row.fields(&w.rulesText)
 	w.giveUp = sync.OnceFunc(func() { close(w.givenUp) })
 	go w.run()
 	return w
@@ -196,7 +205,7 @@ func (w *writer) attempt(s session, batch []*op) (culprit int, err error) {
 	}
 	tx.now = w.now()
 	for i, o := range batch {
-		tx.startChange()
+		tx.startChange(o)
 		switch o.err = o.change(tx); {
 		case tx.err != nil:
 			return i, fmt.Errorf("writing the ledger: %w", tx.err)

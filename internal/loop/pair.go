@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/bursar/bursar/internal/rawjson"
@@ -35,10 +36,12 @@ const excerptBytes = 120
 func NewPair(tool string, arguments, result []byte, isError bool) Pair {
 	name := maphash.String(seed, tool)
 	p := Pair{Tool: tool, Error: isError, empty: len(result) == 0, arguments: string(arguments[:min(len(arguments), excerptBytes+1)])}
-	p.call, p.answer = mix(name, maphash.Bytes(seed, arguments)), mix(name, maphash.Bytes(seed, result))
+	p.answer = mix(name, maphash.Bytes(seed, result))
 	if doc, err := rawjson.Parse(arguments); err == nil {
 		p.call = mix(name, digest(doc.Root()))
 		doc.Release()
+	} else {
+		p.call = mix(name, maphash.Bytes(seed, arguments))
 	}
 	return p
 }
@@ -85,6 +88,19 @@ func (p Pair) excerpt() string {
 type Step struct {
 	Mark  string
 	Pairs []Pair
+}
+
+// Familiar reports whether the last step has an answer that an earlier one has had.
+// Without that nothing fires at it, unless it repeats a Write.
+func Familiar(steps []Step) bool {
+	for i := range len(steps) - 1 {
+		for _, p := range steps[len(steps)-1].Pairs {
+			if slices.ContainsFunc(steps[i].Pairs, func(q Pair) bool { return q.answer == p.answer }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Follow takes some steps, and returns what fires at the last. A step that cleared

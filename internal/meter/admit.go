@@ -86,29 +86,32 @@ func (f *flight) reserve(ctx context.Context) error {
 	}
 }
 
-// tail reads the end of the transcript ahead of the write, which needs more of it only under high thresholds.
+// tail reads as much of the transcript as any job has yet needed, so that the write does not wait for that.
 func (f *flight) tail() func(most int) []loop.Step {
-	read := loop.Limits{}.Window()
-	steps := f.request.Tail(read)
+	f.request.Tail(int(f.longestTail.Load()))
 	return func(most int) []loop.Step {
-		if most > read && len(steps) == read {
-			read, steps = most, f.request.Tail(most)
+		if int64(most) > f.longestTail.Load() {
+			f.longestTail.Store(int64(most))
 		}
-		return steps
+		return f.request.Tail(most)
 	}
 }
 
 // The codes of calls that were not sent, and can be made again as they are.
 const (
-	CodeWaited = "reservation_wait"
+	codeWaited = "reservation_wait"
 	CodeLedger = "ledger_unavailable"
+	codeFull   = "memory_full"
 )
+
+// Unsent reports whether a Problem's code is one of those.
+func Unsent(code string) bool { return code == codeWaited || code == CodeLedger || code == codeFull }
 
 func (f *flight) outwaited(waited time.Duration) error {
 	limit, j := f.jobs.Tenant.Current().Timeouts.Reservation, &f.admission.Job
 	switch {
 	case j.Status != ledger.Queued && waited >= limit:
-		return &wire.Problem{Status: http.StatusServiceUnavailable, Code: CodeWaited, Message: fmt.Sprintf(
+		return &wire.Problem{Status: http.StatusServiceUnavailable, Code: codeWaited, Message: fmt.Sprintf(
 			"The call waited %s for other calls of %s to settle, and was not sent. Try again.", budget.FormatDuration(limit), f.admission.Line)}
 	case j.Status == ledger.Queued && waited >= max(limit, f.call.Wait):
 		return &wire.Problem{Status: http.StatusServiceUnavailable, Code: j.Reason, Message: fmt.Sprintf(
@@ -128,6 +131,9 @@ func (f *flight) unreserved(err error) error {
 }
 
 func (f *flight) pause(ctx context.Context, wake <-chan struct{}) error {
+	if err := f.body.standAside(); err != nil {
+		return err
+	}
 	select {
 	case <-wake:
 	case <-time.After(pollInterval):

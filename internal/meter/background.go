@@ -48,7 +48,7 @@ func (f *flight) detach() []budget.Gauge {
 }
 
 // retrieve passes on a request for a stored response, and settles the call behind it if that is due.
-func (t transport) retrieve(req *http.Request, body []byte) (*http.Response, error) {
+func (t transport) retrieve(req *http.Request, body *body) (*http.Response, error) {
 	f, err := t.resume(req.Context())
 	switch {
 	case errors.Is(err, ledger.ErrNotFound):
@@ -85,9 +85,9 @@ func (t transport) resume(ctx context.Context) (*flight, error) {
 }
 
 // fetch sends a retrieval. One that shows the call's end settles it before the caller sees that.
-func (f *flight) fetch(req *http.Request, body []byte) (*http.Response, error) {
+func (f *flight) fetch(req *http.Request, sent *body) (*http.Response, error) {
 	land := f.takeOff(req.Context())
-	resp, err := f.upstream.RoundTrip(outgoing(f.ctx, req, body))
+	resp, err := f.upstream.RoundTrip(sent.outgoing(f.ctx, req, sent.data))
 	if err != nil {
 		defer land()
 		return nil, f.explain(err)
@@ -100,7 +100,8 @@ func (f *flight) fetch(req *http.Request, body []byte) (*http.Response, error) {
 	}
 	defer land()
 	defer resp.Body.Close()
-	if body, err = readAll(resp.Body, resp.ContentLength, maxAnswer); err != nil {
+	body, err := readAll(resp.Body, resp.ContentLength, maxAnswer)
+	if err != nil {
 		return nil, f.explain(err)
 	}
 	if f.reading.FeedWhole(body); accepted && f.reading.Ended {

@@ -26,6 +26,7 @@ const maxAnswer = 256 << 20
 type flight struct {
 	*Meter
 	call      *Call
+	body      *body
 	request   *wire.Request
 	bound     bound
 	admission job.Admission
@@ -56,7 +57,10 @@ func (f *flight) send(req *http.Request) (*http.Response, error) {
 	var left atomic.Bool
 	trace := &httptrace.ClientTrace{WroteRequest: func(info httptrace.WroteRequestInfo) { left.Store(info.Err == nil) }}
 	edits := f.edits(wire.APIVersionOf(req.URL))
-	resp, err := f.upstream.RoundTrip(outgoing(httptrace.WithClientTrace(f.ctx, trace), req, f.request.Rewrite(edits)))
+	out := f.body.outgoing(httptrace.WithClientTrace(f.ctx, trace), req, f.request.Rewrite(edits)...)
+	f.request.Forget()
+	resp, err := f.upstream.RoundTrip(out)
+	f.body.done()
 	if err != nil {
 		defer land()
 		if err = f.explain(err); left.Load() {

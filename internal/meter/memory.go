@@ -31,12 +31,10 @@ func (m *memory) recall(call *Call, r *wire.Request) (input int64, extends bool)
 	if call.Job.Kind == ledger.OneCall {
 		return 0, false
 	}
-	// An agent adds a few messages a step, so a match is near the end or nowhere.
-	const lookBack = 256
 	key := memoryKey{job: call.Job.ID, provider: call.Provider.Name, model: r.Model}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, prefix := range slices.Backward(r.Prefixes[max(0, len(r.Prefixes)-lookBack):]) {
+	for _, prefix := range slices.Backward(r.Prefixes) {
 		key.digest = prefix.Digest
 		if tokens := max(m.recent[key], m.older[key]); tokens > 0 {
 			return tokens + prefix.Rest, true

@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/bursar/bursar/internal/config"
@@ -30,6 +31,9 @@ type Meter struct {
 	log      *slog.Logger
 	lines    lines
 	memory   memory
+	room     *room
+	// longestTail is the most steps that a job's loop detectors have asked for.
+	longestTail atomic.Int64
 
 	// stopping ends the waits of calls that hold no reservation; cut ends the others.
 	stopping, cut  context.Context
@@ -40,7 +44,7 @@ type Meter struct {
 
 // New makes a meter that sends through upstream.
 func New(jobs *job.Service, upstream http.RoundTripper, log *slog.Logger) *Meter {
-	m := &Meter{jobs: jobs, upstream: upstream, log: log}
+	m := &Meter{jobs: jobs, upstream: upstream, log: log, room: newRoom()}
 	m.stopping, m.stop = context.WithCancelCause(context.Background())
 	m.cut, m.cutCalls = context.WithCancelCause(context.Background())
 	return m
@@ -121,17 +125,18 @@ type transport struct {
 }
 
 func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	body, err := readBody(req)
+	body, err := t.receive(req)
 	if err != nil {
 		return nil, err
 	}
+	defer body.done()
 	if t.call.Route.Retrieves != "" {
 		return t.retrieve(req, body)
 	}
 	if !t.call.Route.Metered {
 		return t.pass(req, body)
 	}
-	request, problem := wire.Inspect(t.call.Route, req.Header, body)
+	request, problem := body.inspect(t.call.Route, req.Header)
 	if problem != nil {
 		return nil, problem
 	}
@@ -139,7 +144,7 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, errStopping
 	}
 	defer t.calls.Done()
-	f := &flight{Meter: t.Meter, call: t.call, request: request, report: Report{Request: req, Arrived: time.Now()}}
+	f := &flight{Meter: t.Meter, call: t.call, body: body, request: request, report: Report{Request: req, Arrived: time.Now()}}
 	resp, err := f.fly(req)
 	if !f.relayed {
 		f.tell(err)
@@ -165,29 +170,6 @@ func (f *flight) fly(req *http.Request) (*http.Response, error) {
 // ErrAnswerFirst is the error for a summary that was not asked for, because only the answer is left.
 var ErrAnswerFirst = errors.New("only the answer is left")
 
-var errTooLarge = &wire.Problem{
-	Status: http.StatusRequestEntityTooLarge, Code: "request_too_large", Message: "The request body is over 64 MB, the most that Bursar accepts.",
-}
-
-func readBody(req *http.Request) ([]byte, error) {
-	if req.Body == nil {
-		return nil, nil
-	}
-	defer req.Body.Close()
-	if encoding := req.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
-		return nil, &wire.Problem{Status: http.StatusUnsupportedMediaType, Code: "invalid_request", Message: fmt.Sprintf(
-			"Bursar cannot meter a request body with Content-Encoding %.40q: send it uncompressed.", encoding)}
-	}
-	body, err := readAll(req.Body, req.ContentLength, wire.MaxBody)
-	switch {
-	case errors.Is(err, errOverLimit):
-		return nil, errTooLarge
-	case err != nil:
-		return nil, &wire.Problem{Status: http.StatusBadRequest, Code: "invalid_request", Message: "The request body did not arrive whole: " + err.Error() + "."}
-	}
-	return body, nil
-}
-
 var errOverLimit = errors.New("it is larger than Bursar can hold")
 
 // readAll trusts a declared length for memory only up to a few megabytes.
@@ -207,26 +189,10 @@ func readAll(r io.Reader, declared, limit int64) ([]byte, error) {
 	return body, err
 }
 
-// outgoing is req with another context and body.
-func outgoing(ctx context.Context, req *http.Request, body []byte) *http.Request {
-	out := req.WithContext(ctx)
-	out.Body, out.GetBody, out.ContentLength = nil, nil, int64(len(body))
-	if len(body) == 0 {
-		return out
-	}
-	out.Body = io.NopCloser(bytes.NewReader(body))
-	// With GetBody the transport resends a request that never left. With an
-	// idempotency key as well, it would resend one that did, unreserved.
-	if req.Header["Idempotency-Key"] == nil && req.Header["X-Idempotency-Key"] == nil {
-		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-	}
-	return out
-}
-
 // pass sends a request that costs nothing.
-func (t transport) pass(req *http.Request, body []byte) (*http.Response, error) {
+func (t transport) pass(req *http.Request, body *body) (*http.Response, error) {
 	ctx, cancel := context.WithTimeout(req.Context(), t.jobs.Tenant.Current().Timeouts.Request)
-	resp, err := t.upstream.RoundTrip(outgoing(ctx, req, body))
+	resp, err := t.upstream.RoundTrip(body.outgoing(ctx, req, body.data))
 	if err != nil {
 		cancel()
 		return nil, t.call.failed(err)

@@ -39,7 +39,7 @@ type bound struct {
 
 func (f *flight) measure() {
 	r, settings := f.request, f.jobs.Tenant.Current()
-	b := bound{settings: settings, seller: f.call.Provider.Seller(), size: int64(r.Size())}
+	b := bound{settings: settings, seller: f.call.Provider.Seller(), size: r.Size}
 	b.terms = price.Terms{At: settings.PricedAt(f.jobs.Ledger.Now().UTC()), Tier: r.Tier}
 
 	bounds := r.Bounds

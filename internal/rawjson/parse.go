@@ -7,10 +7,8 @@
 package rawjson
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math"
-	"math/bits"
 	"sync"
 )
 
@@ -41,8 +39,8 @@ func Parse(src []byte) (*Doc, error) {
 		return nil, fmt.Errorf("%d bytes is too long", len(src))
 	}
 	d := docs.Get().(*Doc) //nolint:errcheck // the pool holds nothing else
-	d.src, d.nodes = src, d.nodes[:0]
-	end, err := d.value(d.space(0), 0, node{})
+	d.src, d.nodes = src, append(d.nodes[:0], node{})
+	end, err := d.value(d.space(0), 0)
 	if err == nil {
 		if end = d.space(end); end < len(src) {
 			err = d.unexpected(end, "the end of the text")
@@ -66,17 +64,18 @@ func (d *Doc) Release() {
 // Root is the whole text.
 func (d *Doc) Root() Value { return Value{d, 0} }
 
-// value indexes the value at i, as the member that n names, and returns its end.
-func (d *Doc) value(i, depth int, n node) (end int, err error) {
-	self := len(d.nodes)
+// value indexes the value at i as the last node, which add has made, and returns its end.
+func (d *Doc) value(i, depth int) (end int, err error) {
+	self := len(d.nodes) - 1
 	if self >= MaxValues {
 		return 0, fmt.Errorf("it holds more than %d values", MaxValues)
 	}
-	n.start = int32(i)
-	d.nodes = append(d.nodes, n)
 	switch c := d.at(i); c {
 	case '"':
-		end, _, err = d.text(i)
+		var whole bool
+		if end, _, whole = endOfString(d.src, i+1); !whole {
+			err = d.broken(end)
+		}
 	case '{', '[':
 		end, err = d.container(i, depth+1, c == '{')
 	case 't':
@@ -88,8 +87,14 @@ func (d *Doc) value(i, depth int, n node) (end int, err error) {
 	default:
 		end, err = d.number(i)
 	}
-	d.nodes[self].end, d.nodes[self].next = int32(end), int32(len(d.nodes))
+	n := &d.nodes[self]
+	n.start, n.end, n.next = int32(i), int32(end), int32(len(d.nodes))
 	return end, err
+}
+
+func (d *Doc) add() *node {
+	d.nodes = append(d.nodes, node{})
+	return &d.nodes[len(d.nodes)-1]
 }
 
 func (d *Doc) container(i, depth int, object bool) (_ int, err error) {
@@ -104,13 +109,12 @@ func (d *Doc) container(i, depth int, object bool) (_ int, err error) {
 		return i + 1, nil
 	}
 	for {
-		var member node
-		if object {
-			if member, i, err = d.name(i); err != nil {
+		if member := d.add(); object {
+			if i, err = d.name(i, member); err != nil {
 				return 0, err
 			}
 		}
-		if i, err = d.value(i, depth, member); err != nil {
+		if i, err = d.value(i, depth); err != nil {
 			return 0, err
 		}
 		switch i = d.space(i); d.at(i) {
@@ -125,65 +129,28 @@ func (d *Doc) container(i, depth int, object bool) (_ int, err error) {
 }
 
 // name reads a member's name and colon, and returns where its value starts.
-func (d *Doc) name(i int) (node, int, error) {
+func (d *Doc) name(i int, member *node) (int, error) {
 	if d.at(i) != '"' {
-		return node{}, 0, d.unexpected(i, "a name in double quotes")
+		return 0, d.unexpected(i, "a name in double quotes")
 	}
-	end, escaped, err := d.text(i)
-	if err != nil {
-		return node{}, 0, err
+	end, escaped, whole := endOfString(d.src, i+1)
+	if !whole {
+		return 0, d.broken(end)
 	}
 	colon := d.space(end)
 	if d.at(colon) != ':' {
-		return node{}, 0, d.unexpected(colon, "':'")
+		return 0, d.unexpected(colon, "':'")
 	}
-	return node{key: int32(i + 1), keyEnd: int32(end - 1), keyEscaped: escaped}, d.space(colon + 1), nil
+	member.key, member.keyEnd, member.keyEscaped = int32(i+1), int32(end-1), escaped
+	return d.space(colon + 1), nil
 }
 
-func (d *Doc) text(i int) (end int, escaped bool, err error) {
-	for i++; ; {
-		switch i = plain(d.src, i); d.at(i) {
-		case '"':
-			return i + 1, escaped, nil
-		case '\\':
-			escaped = true
-			if i, err = d.escape(i + 1); err != nil {
-				return 0, false, err
-			}
-		default:
-			return 0, false, d.unexpected(i, "the rest of a string")
-		}
+// broken is the error for a string that cannot go on at i.
+func (d *Doc) broken(i int) error {
+	if d.at(i) == '\\' {
+		return fmt.Errorf("byte %d starts %q, which is no escape", i, d.src[i:min(i+6, len(d.src))])
 	}
-}
-
-// plain skips to the next quote, backslash or control character, eight bytes at a time.
-func plain(src []byte, i int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for ; i+8 <= len(src); i += 8 {
-		w := binary.LittleEndian.Uint64(src[i:])
-		if hit := (((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones) | (w - ones*' ')) &^ w & highs; hit != 0 {
-			return i + bits.TrailingZeros64(hit)/8
-		}
-	}
-	for i < len(src) && src[i] != '"' && src[i] != '\\' && src[i] >= ' ' {
-		i++
-	}
-	return i
-}
-
-func (d *Doc) escape(i int) (int, error) {
-	switch d.at(i) {
-	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
-		return i + 1, nil
-	case 'u':
-		for j := i + 1; j < i+5; j++ {
-			if c := d.at(j); !isDigit(c) && (c|0x20 < 'a' || c|0x20 > 'f') {
-				return 0, d.unexpected(j, "a hexadecimal digit")
-			}
-		}
-		return i + 5, nil
-	}
-	return 0, d.unexpected(i, "an escape")
+	return d.unexpected(i, "the rest of a string")
 }
 
 func (d *Doc) word(i int, word string) (int, error) {
@@ -229,11 +196,13 @@ func (d *Doc) digits(i int, want string) (int, error) {
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func (d *Doc) space(i int) int {
-	for c := d.at(i); c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = d.at(i) {
+	for i < len(d.src) && isSpace[d.src[i]] {
 		i++
 	}
 	return i
 }
+
+var isSpace = [256]bool{' ': true, '\n': true, '\r': true, '\t': true}
 
 // at is the byte at i, or zero, which is valid nowhere, past the end.
 func (d *Doc) at(i int) byte {

@@ -2,7 +2,6 @@ package rawjson
 
 import (
 	"bytes"
-	"encoding/json"
 	"iter"
 )
 
@@ -109,12 +108,6 @@ func (v Value) Is(s string) bool { return string(v.Bytes()) == s && v.Kind() == 
 // True reports whether the value is true.
 func (v Value) True() bool { return string(v.Raw()) == "true" }
 
-func unquote(quoted []byte) []byte {
-	var s string
-	_ = json.Unmarshal(quoted, &s) // Parse has checked it.
-	return []byte(s)
-}
-
 // Each yields an object's members or an array's items.
 func (v Value) Each() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
@@ -130,10 +123,18 @@ func (v Value) Each() iter.Seq[Value] {
 	}
 }
 
+// Len is how many members or items Each yields.
+func (v Value) Len() (n int) {
+	for range v.Each() {
+		n++
+	}
+	return n
+}
+
 // Get is the first member with that name.
 func (v Value) Get(name string) Value {
 	for member := range v.Each() {
-		if string(member.Key()) == name {
+		if n := &v.doc.nodes[member.i]; (int(n.keyEnd-n.key) == len(name) || n.keyEscaped) && string(member.Key()) == name {
 			return member
 		}
 	}

@@ -116,7 +116,7 @@ func (w *worker) attempt(path, body string, turn *meter.Turn) error {
 	resp, err := w.meter.Transport(&meter.Call{Job: spec, Provider: w.provider, Route: route, Turn: turn}).RoundTrip(req)
 	if p, ok := errors.AsType[*wire.Problem](err); ok && !errors.Is(err, job.ErrMoved) {
 		return &setback{
-			cause: strings.TrimSuffix(p.Message, "."), retry: p.Status >= http.StatusInternalServerError, unsent: p.Code == meter.CodeWaited || p.Code == meter.CodeLedger,
+			cause: strings.TrimSuffix(p.Message, "."), retry: p.Status >= http.StatusInternalServerError, unsent: meter.Unsent(p.Code),
 		}
 	}
 	if err != nil {

@@ -89,8 +89,8 @@ func (r *Request) CheckCap(limit int64) *Problem {
 // LacksUsage reports whether the request is a stream that reports its usage only if asked.
 func (r *Request) LacksUsage() bool { return r.sites.usage.end > 0 }
 
-// Rewrite is the body with the edits made. All other bytes stay as they came.
-func (r *Request) Rewrite(e Edits) []byte {
+// Rewrite is the body with the edits made, in pieces. All other bytes stay as they came, and where they are.
+func (r *Request) Rewrite(e Edits) [][]byte {
 	type edit struct {
 		site
 		value string
@@ -118,18 +118,12 @@ func (r *Request) Rewrite(e Edits) []byte {
 		}
 		edits = append(edits, edit{end.note, string(note)})
 	}
-	if len(edits) == 0 {
-		return r.body
-	}
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
-	out := make([]byte, 0, len(r.body)+256+len(e.Note))
-	done := 0
+	pieces, done := make([][]byte, 0, 2*len(edits)+1), 0
 	for _, e := range edits {
-		out = append(out, r.body[done:e.start]...)
-		out = append(out, e.before+e.value+e.after...)
-		done = e.end
+		pieces, done = append(pieces, r.body[done:e.start], []byte(e.before+e.value+e.after)), e.end
 	}
-	return append(out, r.body[done:]...)
+	return append(pieces, r.body[done:])
 }
 
 // capSites are the places that must get the new cap.
@@ -150,6 +144,3 @@ func (r *Request) capSites(e Edits) (found []site) {
 	}
 	return found
 }
-
-// Size is the length of the body as it came.
-func (r *Request) Size() int { return len(r.body) }

@@ -44,12 +44,14 @@ type Request struct {
 	// Recalls is set when the provider restores earlier reasoning that the body
 	// only names. An earlier request that this one extends accounts for it.
 	Recalls bool
-	// Prefixes has an entry for each message, in order.
+	// Prefixes has an entry for each of the last messages, in order.
 	Prefixes []Prefix
+	// Size is the length of the body as it came.
+	Size int64
 
 	protocol *Protocol
 	body     []byte
-	messages []span
+	tail     tail
 	sites    sites
 }
 
@@ -64,7 +66,7 @@ func Inspect(route Route, header http.Header, body []byte) (*Request, *Problem) 
 		return nil, invalid("The request body must be a JSON object.")
 	}
 	in := inspection{
-		Request:  &Request{Model: route.model, Stream: route.stream, Choices: 1, protocol: route.Protocol, body: body},
+		Request:  &Request{Model: route.model, Stream: route.stream, Choices: 1, Size: int64(len(body)), protocol: route.Protocol, body: body},
 		header:   header,
 		protobuf: route.Protocol == Gemini || route.Protocol == geminiEmbeddings,
 	}
@@ -82,6 +84,14 @@ func Inspect(route Route, header http.Header, body []byte) (*Request, *Problem) 
 		return nil, invalid("The request names more than 64 fallback models.")
 	}
 	return in.Request, nil
+}
+
+// Forget lets go of the body, after which the request has no Tail and cannot be rewritten.
+func (r *Request) Forget() {
+	r.body, r.tail = nil, tail{}
+	if last := len(r.Prefixes) - 1; last > 0 {
+		r.Prefixes = []Prefix{r.Prefixes[last]}
+	}
 }
 
 func invalid(format string, args ...any) *Problem {

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http"
 	"slices"
@@ -59,7 +60,7 @@ func TestBounds(t *testing.T) {
 	r := inspect(t, Anthropic, `,"speed":"fast","inference_geo":"us","max_tokens":"64000","thinking":{"budget_tokens":2e3},`+
 		`"tools":[{"type":"memory_20250818"},{"type":"web_search_20250305","max_uses":3},{"type":"advisor_20260301","model":"wise"}],`+
 		`"system":[{"text":"s","cache_control":{"ttl":"1h"}}],"messages":[{"content":[{"source":{"type":"base64","media_type":"image/png","data":"`+strings.Repeat("A", 39_998)+`"}}]}]`)
-	want := price.Bounds{Input: int64(r.Size()) + 2048 + 2048 + 5000 - 30_000, WebSearches: 3, Media: true, LongCache: true}
+	want := price.Bounds{Input: int64(r.Size) + 2048 + 2048 + 5000 - 30_000, WebSearches: 3, Media: true, LongCache: true}
 	if r.Bounds != want || r.OutputCap != 64_000 || r.Thinking != 2000 || r.Tier != (price.Tier{Service: "fast", USOnly: true}) || !slices.Equal(r.OtherModels, []string{"wise"}) {
 		t.Errorf("got %+v, with tier %v", r.Bounds, r.Tier)
 	}
@@ -109,6 +110,8 @@ func TestPrefixesFollowWhatCostsTokens(t *testing.T) {
 	}
 }
 
+func rewrite(r *Request, e Edits) []byte { return bytes.Join(r.Rewrite(e), nil) }
+
 func TestRewrite(t *testing.T) {
 	for _, tc := range []struct {
 		protocol      *Protocol
@@ -123,7 +126,7 @@ func TestRewrite(t *testing.T) {
 		{Gemini, `,"generation_config":{"topK":1}`, `,"generation_config":{"topK":1,"maxOutputTokens":50}`},
 		{Gemini, `,"generationConfig":null`, `,"generationConfig":{"maxOutputTokens":50}`},
 	} {
-		if got := string(inspect(t, tc.protocol, tc.members).Rewrite(Edits{OutputCap: 50, AskUsage: true})); got != `{"model":"m"`+tc.want+`}` {
+		if got := string(rewrite(inspect(t, tc.protocol, tc.members), Edits{OutputCap: 50, AskUsage: true})); got != `{"model":"m"`+tc.want+`}` {
 			t.Errorf("%s became %s", tc.members, got)
 		}
 	}
@@ -147,7 +150,7 @@ func FuzzRewrite(f *testing.F) {
 			if problem != nil {
 				continue
 			}
-			edited := r.Rewrite(Edits{OutputCap: 2000, AskUsage: true})
+			edited := rewrite(r, Edits{OutputCap: 2000, AskUsage: true})
 			again, problem := Inspect(route, http.Header{}, edited)
 			if !json.Valid(edited) || problem != nil || again.OutputCap == 0 || again.OutputCap > 2000 || again.LacksUsage() {
 				t.Fatalf("%s: %s became %s (%v)", p.Name, body, edited, problem)

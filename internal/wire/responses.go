@@ -22,7 +22,7 @@ var Responses = &Protocol{
 // compaction is responses/compact, which takes no output cap and leaves its caller the task.
 var compaction = Responses.variant("openai-compaction", func(in *inspection, root rawjson.Value) {
 	inspectResponses(in, root)
-	in.Uncappable, in.OutputCap, in.sites, in.Prefixes, in.messages = true, 0, sites{}, nil, nil
+	in.Uncappable, in.OutputCap, in.sites, in.Prefixes, in.tail = true, 0, sites{}, nil, tail{}
 }, func(r *Reading, v rawjson.Value) EventKind {
 	r.CallsTool = true
 	return readResponses(r, v)

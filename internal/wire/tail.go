@@ -1,22 +1,22 @@
 package wire
 
 import (
-	"fmt"
+	"bytes"
 	"hash/fnv"
 	"slices"
+	"strconv"
 
 	"github.com/bursar/bursar/internal/loop"
 	"github.com/bursar/bursar/internal/rawjson"
 )
 
 // The end of a request's transcript has all that the loop detectors need. Reading
-// only that costs the same at any length, works on any node, and cannot mix up the
-// conversations that share a job.
+// only that works on any node, and cannot mix up the conversations that share a job.
 
 // part is something in a message that bears on loops.
 type part struct {
 	kind     partKind
-	id, tool string
+	id, tool []byte
 	// text is a call's arguments, or a result.
 	text    []byte
 	isError bool
@@ -33,32 +33,52 @@ const (
 // readParts passes on the parts of one message, in order.
 type readParts func(message rawjson.Value, each func(part))
 
-// span is where a message lies in the body.
-type span struct{ start, end int }
+// tail is the last steps of a request that have been read.
+type tail struct {
+	steps []loop.Step
+	// most is how many were asked for.
+	most int
+	// messages is the list in the body.
+	messages []byte
+}
 
-// Tail gives up to so many of the last steps that have their results, since the last user message, oldest first.
-func (r *Request) Tail(most int) (steps []loop.Step) {
+// Tail gives up to so many of the last steps that have their results, since the last user message,
+// oldest first. For more than the default thresholds need, it reads the messages once more.
+func (r *Request) Tail(most int) []loop.Step {
+	if t := &r.tail; most > t.most && len(t.steps) == t.most && t.messages != nil {
+		if doc, err := rawjson.Parse(t.messages); err == nil {
+			r.readTail(slices.Collect(doc.Root().Each()), most)
+			doc.Release()
+		}
+	}
+	return r.tail.steps[max(0, len(r.tail.steps)-most):]
+}
+
+func (r *Request) readTail(messages []rawjson.Value, most int) {
 	var (
+		steps          []loop.Step
 		results, parts []part
 		calls          []loop.Pair
 		mark           = fnv.New64a()
 		read           int // the calls and results of the step being read
+		first          int // the message with its first call
 	)
-	endStep := func(at int) {
-		if len(calls) > 0 {
-			slices.Reverse(calls)
-			steps, calls, results = append(steps, loop.Step{Mark: fmt.Sprintf("%d-%x", at, mark.Sum64()), Pairs: calls}), nil, nil
-			mark.Reset()
-			read = 0
+	endStep := func() {
+		if len(calls) == 0 {
+			return
 		}
+		if steps == nil {
+			steps = make([]loop.Step, 0, min(most, len(messages)))
+		}
+		slices.Reverse(calls)
+		name := strconv.AppendUint(append(strconv.AppendInt(make([]byte, 0, 32), int64(first), 10), '-'), mark.Sum64(), 16)
+		steps, calls, results, read = append(steps, loop.Step{Mark: string(name), Pairs: calls}), nil, results[:0], 0
+		mark.Reset()
 	}
-	first := 0 // the message with the first call of the step being read
-	for i := len(r.messages) - 1; i >= 0 && len(steps) < most; i-- {
-		doc, err := rawjson.Parse(r.body[r.messages[i].start:r.messages[i].end])
-		if parts = parts[:0]; err == nil {
-			r.protocol.parts(doc.Root(), func(p part) { parts = append(parts, p) })
-			doc.Release()
-		}
+	collect := func(p part) { parts = append(parts, p) }
+	for i := len(messages) - 1; i >= 0 && len(steps) < most; i-- {
+		parts = parts[:0]
+		r.protocol.parts(messages[i], collect)
 		// Clients put reminders beside results, and those are no turn of the user's.
 		if len(parts) > 0 && !slices.ContainsFunc(parts, func(p part) bool { return p.kind != userPart }) {
 			break
@@ -68,20 +88,22 @@ func (r *Request) Tail(most int) (steps []loop.Step) {
 			break
 		}
 		for _, p := range slices.Backward(parts) {
-			switch n := slices.IndexFunc(results, func(result part) bool { return result.id == p.id }); {
+			switch n := slices.IndexFunc(results, func(result part) bool { return bytes.Equal(result.id, p.id) }); {
 			case p.kind == resultPart:
-				endStep(first)
+				endStep()
 				results = append(results, p)
 			case p.kind == callPart && n >= 0:
-				calls, first = append(calls, loop.NewPair(p.tool, p.text, results[n].text, results[n].isError)), i
+				calls, first = append(calls, loop.NewPair(string(p.tool), p.text, results[n].text, results[n].isError)), i
 				results = slices.Delete(results, n, n+1)
-				_, _ = mark.Write(append([]byte(p.id+p.tool), p.text[:min(len(p.text), 256)]...))
+				for _, text := range [...][]byte{p.id, p.tool, p.text[:min(len(p.text), 256)]} {
+					_, _ = mark.Write(text)
+				}
 			}
 		}
 	}
-	endStep(first)
+	endStep()
 	slices.Reverse(steps)
-	return steps
+	r.tail.steps, r.tail.most = steps, most
 }
 
 // content is a result, the same whether it is a string or a list of parts, and
@@ -117,26 +139,26 @@ func chatParts(message rawjson.Value, each func(part)) {
 	case role.Is("user"):
 		each(part{kind: userPart})
 	case role.Is("tool"):
-		each(part{kind: resultPart, id: message.Get("tool_call_id").Text(), text: content(message.Get("content"))})
+		each(part{kind: resultPart, id: message.Get("tool_call_id").Bytes(), text: content(message.Get("content"))})
 	}
 	for call := range message.Get("tool_calls").Each() {
 		function := call.Get("function")
-		p := part{id: call.Get("id").Text(), tool: function.Get("name").Text(), text: arguments(function.Get("arguments"))}
+		p := part{id: call.Get("id").Bytes(), tool: function.Get("name").Bytes(), text: arguments(function.Get("arguments"))}
 		if custom := call.Get("custom"); custom.Given() {
-			p.tool, p.text = custom.Get("name").Text(), arguments(custom.Get("input"))
+			p.tool, p.text = custom.Get("name").Bytes(), arguments(custom.Get("input"))
 		}
 		each(p)
 	}
 }
 
 func responsesParts(item rawjson.Value, each func(part)) {
-	switch id := item.Get("call_id").Text(); item.Get("type").Text() {
+	switch id := item.Get("call_id").Bytes(); string(item.Get("type").Bytes()) {
 	case "function_call":
-		each(part{id: id, tool: item.Get("name").Text(), text: arguments(item.Get("arguments"))})
+		each(part{id: id, tool: item.Get("name").Bytes(), text: arguments(item.Get("arguments"))})
 	case "custom_tool_call":
-		each(part{id: id, tool: item.Get("name").Text(), text: arguments(item.Get("input"))})
+		each(part{id: id, tool: item.Get("name").Bytes(), text: arguments(item.Get("input"))})
 	case "shell_call", "local_shell_call":
-		each(part{id: id, tool: "shell", text: item.Get("action").Raw()})
+		each(part{id: id, tool: []byte("shell"), text: item.Get("action").Raw()})
 	case "function_call_output", "custom_tool_call_output", "shell_call_output", "local_shell_call_output":
 		each(part{kind: resultPart, id: id, text: content(item.Get("output"))})
 	default:
@@ -153,9 +175,9 @@ func anthropicParts(message rawjson.Value, each func(part)) {
 	for block := range message.Get("content").Each() {
 		switch kind := block.Get("type"); {
 		case kind.Is("tool_use"):
-			each(part{id: block.Get("id").Text(), tool: block.Get("name").Text(), text: block.Get("input").Raw()})
+			each(part{id: block.Get("id").Bytes(), tool: block.Get("name").Bytes(), text: block.Get("input").Raw()})
 		case kind.Is("tool_result"):
-			each(part{kind: resultPart, id: block.Get("tool_use_id").Text(), text: content(block.Get("content")), isError: block.Get("is_error").True()})
+			each(part{kind: resultPart, id: block.Get("tool_use_id").Bytes(), text: content(block.Get("content")), isError: block.Get("is_error").True()})
 		}
 	}
 }
@@ -167,7 +189,7 @@ func geminiParts(message rawjson.Value, each func(part)) {
 	}
 	eachRepeated(message.Get("parts"), func(p rawjson.Value) {
 		for member := range p.Each() {
-			switch name := member.Get("name").Text(); string(camelCase(member.Key())) {
+			switch name := member.Get("name").Bytes(); string(camelCase(member.Key())) {
 			case "functionCall":
 				each(part{id: name, tool: name, text: member.Get("args").Raw()})
 			case "functionResponse":

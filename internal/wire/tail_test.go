@@ -73,8 +73,8 @@ func TestOnlyTheAnswerIsLeft(t *testing.T) {
 		{geminiPath, `"toolConfig":{"functionCallingConfig":{"mode":"ANY"}}`, ""},
 	} {
 		r := request(t, tc[0], `{`+tools+`,`+tc[1]+`}`)
-		got := string(r.Rewrite(Edits{AnswerOnly: true, Note: "N"}))
-		if r.CanEnd() != (tc[2] != "") || r.CanEnd() && got != `{`+tools+`,`+tc[2]+`}` || !json.Valid(r.Rewrite(Edits{AnswerOnly: true, Note: "N", OutputCap: 9})) {
+		got := string(rewrite(r, Edits{AnswerOnly: true, Note: "N"}))
+		if r.CanEnd() != (tc[2] != "") || r.CanEnd() && got != `{`+tools+`,`+tc[2]+`}` || !json.Valid(rewrite(r, Edits{AnswerOnly: true, Note: "N", OutputCap: 9})) {
 			t.Errorf("%s: can end: %v; became %s", tc[1], r.CanEnd(), got)
 		}
 	}
@@ -83,17 +83,20 @@ func TestOnlyTheAnswerIsLeft(t *testing.T) {
 	}
 }
 
-// BenchmarkTail is the gateway's loop detection, for a short and a long transcript.
-func BenchmarkTail(b *testing.B) {
-	for _, steps := range []int{20, 2000} {
+// BenchmarkRead is all that the gateway reads of a request, loop detection included.
+func BenchmarkRead(b *testing.B) {
+	for _, steps := range []int{2, 20, 200} {
 		b.Run(fmt.Sprint("steps-", steps), func(b *testing.B) {
 			var messages []string
 			for i := range steps {
 				messages = append(messages, fmt.Sprintf(`{"role":"assistant","tool_calls":[{"id":"c%d","function":{"name":"read","arguments":"{\"page\":%[1]d}"}}]},`+
 					`{"role":"tool","tool_call_id":"c%[1]d","content":"%[1]d %s"}`, i, strings.Repeat(`a line of a file\n`, 60)))
 			}
-			r := request(b, "/v1/chat/completions", `{"model":"m","messages":[`+strings.Join(messages, ",")+`]}`)
+			body := []byte(`{"model":"m","messages":[` + strings.Join(messages, ",") + `]}`)
+			b.SetBytes(int64(len(body)))
+			b.ReportAllocs()
 			for b.Loop() {
+				r, _ := Inspect(Route{Protocol: Chat}, nil, body)
 				if f := (&loop.Detector{InARow: true}).Follow(r.Tail(loop.Limits{}.Window()), nil); f != nil {
 					b.Fatal(f)
 				}

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"hash/maphash"
 	"math/bits"
+	"slices"
 	"strings"
 
+	"github.com/bursar/bursar/internal/loop"
 	"github.com/bursar/bursar/internal/rawjson"
 )
 
@@ -23,6 +25,9 @@ const (
 	largestDocument = 1 << 20
 )
 
+// An agent adds a few messages a step, so the request that one extends ends within this many.
+const mostPrefixes = 256
+
 // Prefix describes a request up to and including one of its messages.
 type Prefix struct {
 	// Digest is equal for requests that agree this far, wherever their cache
@@ -32,8 +37,8 @@ type Prefix struct {
 	Rest int64
 }
 
-// transcript bounds the input and digests its prefixes. It comes last, after the
-// tools have been read, and calls read on each message.
+// transcript bounds the input, digests its prefixes and reads its tail.
+// It comes last, after the tools have been read, and calls read on each message.
 func (in *inspection) transcript(root, messages rawjson.Value, read func(message rawjson.Value)) {
 	d := in.digest(0, root, messages)
 	in.Bounds.Input = int64(len(in.body)) + requestOverhead + in.adjust
@@ -43,23 +48,23 @@ func (in *inspection) transcript(root, messages rawjson.Value, read func(message
 		in.Bounds.Input += in.adjust
 		return
 	}
-	var (
-		total int64
-		last  rawjson.Value
-	)
-	for message := range messages.Each() {
-		start, end := message.Span()
-		last, in.messages = message, append(in.messages, span{start, end})
+	list := slices.AppendSeq(make([]rawjson.Value, 0, messages.Len()), messages.Each())
+	in.Prefixes = make([]Prefix, 0, min(len(list), mostPrefixes))
+	var total int64
+	for i, message := range list {
 		in.adjust = 0
 		read(message)
 		in.Bounds.Input += in.adjust
 		total += int64(len(message.Raw())) + in.adjust
-		d = in.digest(d, message, rawjson.Value{})
-		in.Prefixes = append(in.Prefixes, Prefix{Digest: d, Rest: -total})
+		if d = in.digest(d, message, rawjson.Value{}); len(list)-i <= mostPrefixes {
+			in.Prefixes = append(in.Prefixes, Prefix{Digest: d, Rest: -total})
+		}
 	}
-	if last.Given() {
-		in.endWith(last)
+	if len(list) > 0 && list[len(list)-1].Given() {
+		in.endWith(list[len(list)-1])
 	}
+	in.tail.messages = messages.Raw()
+	in.readTail(list, loop.Limits{}.Window())
 	for i := range in.Prefixes {
 		in.Prefixes[i].Rest += total + in.deferred + extensionOverhead
 	}

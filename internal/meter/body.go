@@ -1,0 +1,251 @@
+package meter
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/bursar/bursar/internal/wire"
+)
+
+// body is a request's body, read once, and held only until the provider has it.
+//
+// Unless it is small it lies in a buffer that the next request will use. A transport
+// may go on reading after RoundTrip has returned, so it reads under the lock, and
+// gets an error, never another request's bytes, once the buffer is gone.
+type body struct {
+	room *room
+	data []byte
+
+	mu     sync.Mutex
+	buffer *buffer
+	pieces [][]byte
+	// readers counts those that the transport has not closed. It can have more until the body is done.
+	readers int
+	isDone  bool
+	linger  *time.Timer
+	unwatch func() bool
+}
+
+// resendTime is how long a body is kept after it has been written. A server that
+// was closing the connection says within a round trip that it has not taken the request.
+const resendTime = 2 * time.Second
+
+var errTooLarge = &wire.Problem{
+	Status: http.StatusRequestEntityTooLarge, Code: "request_too_large", Message: "The request body is over 64 MB, the most that Bursar accepts.",
+}
+
+// receive reads a request's body, once there is room for it.
+func (m *Meter) receive(req *http.Request) (*body, error) {
+	b := &body{room: m.room}
+	if req.Body == nil {
+		return b, nil
+	}
+	defer req.Body.Close()
+	if encoding := req.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
+		return nil, &wire.Problem{Status: http.StatusUnsupportedMediaType, Code: "invalid_request", Message: fmt.Sprintf(
+			"Bursar cannot meter a request body with Content-Encoding %.40q: send it uncompressed.", encoding)}
+	}
+	var err error
+	switch size := req.ContentLength; {
+	case size > wire.MaxBody:
+		return nil, errTooLarge
+	case size > 0:
+		if err = m.grow(req.Context(), b, size); err == nil {
+			b.data = b.data[:size]
+			_, err = io.ReadFull(req.Body, b.data)
+		}
+	default:
+		err = m.receiveChunks(req, b)
+	}
+	if err == nil {
+		return b, nil
+	}
+	if b.done(); errors.As(err, new(*wire.Problem)) || errors.Is(err, req.Context().Err()) {
+		return nil, err
+	}
+	return nil, &wire.Problem{Status: http.StatusBadRequest, Code: "invalid_request", Message: "The request body did not arrive whole: " + err.Error() + "."}
+}
+
+// receiveChunks reads a body of unknown length. It takes the most of each lane in
+// turn, so that no two requests can each hold what the other waits for.
+func (m *Meter) receiveChunks(req *http.Request, b *body) (err error) {
+	source := bufio.NewReader(req.Body)
+	b.data, err = io.ReadAll(io.LimitReader(source, smallBody))
+	for err == nil {
+		if _, err = source.Peek(1); err != nil {
+			break
+		}
+		if len(b.data) == wire.MaxBody {
+			return errTooLarge
+		}
+		err = m.grow(req.Context(), b, m.room.lane(int64(len(b.data))+1).largest)
+		for n := 0; err == nil && len(b.data) < cap(b.data); b.data = b.data[:len(b.data)+n] {
+			n, err = source.Read(b.data[len(b.data):cap(b.data)])
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// grow moves what has been read to memory that holds at least size.
+func (m *Meter) grow(ctx context.Context, b *body, size int64) error {
+	if size <= smallBody {
+		b.data = make([]byte, 0, size)
+		return nil
+	}
+	larger, err := m.take(ctx, size)
+	if err == nil {
+		b.data = append(larger.bytes[:0], b.data...)
+		b.buffer.free()
+		b.buffer = larger
+	}
+	return err
+}
+
+func (b *body) inspect(route wire.Route, header http.Header) (*wire.Request, *wire.Problem) {
+	if len(b.data) > usualBody {
+		b.room.indexing <- struct{}{}
+		defer func() { <-b.room.indexing }()
+	}
+	return wire.Inspect(route, header, b.data)
+}
+
+// standAside is for a call that has to wait, which must not keep others from being read.
+func (b *body) standAside() error {
+	if b.buffer == nil {
+		return nil
+	}
+	return b.room.moveAside(b.buffer)
+}
+
+// outgoing is req with another context, and pieces that lie in the body. ctx must end after the exchange.
+func (b *body) outgoing(ctx context.Context, req *http.Request, pieces ...[]byte) *http.Request {
+	out := req.WithContext(ctx)
+	out.Body, out.GetBody, out.ContentLength = nil, nil, 0
+	for _, piece := range pieces {
+		out.ContentLength += int64(len(piece))
+	}
+	var open func() (io.ReadCloser, error)
+	switch {
+	case out.ContentLength == 0:
+		return out
+	case b.buffer == nil: // The transport sends a bytes.Reader in one write with the headers.
+		whole := joined(pieces)
+		open = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(whole)), nil }
+		out.Body, _ = open()
+	default:
+		b.change(func() {
+			b.pieces, b.readers, out.Body, open = pieces, 1, &reader{body: b}, b.reopen
+			b.unwatch = context.AfterFunc(ctx, func() { b.change(b.free) }) // in case the transport never closes it
+		})
+	}
+	// With GetBody the transport resends a request that never left. With an
+	// idempotency key as well, it would resend one that did, unreserved.
+	if req.Header["Idempotency-Key"] == nil && req.Header["X-Idempotency-Key"] == nil {
+		out.GetBody = open
+	}
+	return out
+}
+
+func joined(pieces [][]byte) []byte {
+	if len(pieces) == 1 {
+		return pieces[0]
+	}
+	return bytes.Join(pieces, nil)
+}
+
+func (b *body) change(do func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	do()
+}
+
+// done says that nothing more will be sent. The buffer goes once its last reader is closed.
+func (b *body) done() {
+	b.change(func() { b.isDone = true })
+	b.freeIfUnread()
+}
+
+func (b *body) freeIfUnread() {
+	b.change(func() {
+		if b.readers == 0 {
+			b.free()
+		}
+	})
+}
+
+func (b *body) free() {
+	if b.unwatch != nil {
+		b.unwatch()
+	}
+	if b.linger != nil {
+		b.linger.Stop()
+	}
+	b.buffer.free()
+	b.buffer, b.data, b.pieces = nil, nil, nil
+}
+
+var errBodyGone = errors.New("its body is no longer held")
+
+func (b *body) reopen() (io.ReadCloser, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.buffer == nil {
+		return nil, errBodyGone
+	}
+	b.readers++
+	return &reader{body: b}, nil
+}
+
+// reader is one sending of a body.
+type reader struct {
+	*body
+	piece, offset int
+	ended, closed bool
+}
+
+func (r *reader) Read(p []byte) (n int, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.buffer == nil && !r.ended {
+		return 0, errBodyGone
+	}
+	for n < len(p) && r.piece < len(r.pieces) {
+		copied := copy(p[n:], r.pieces[r.piece][r.offset:])
+		if n, r.offset = n+copied, r.offset+copied; r.offset == len(r.pieces[r.piece]) {
+			r.piece, r.offset = r.piece+1, 0
+		}
+	}
+	if r.ended = r.piece >= len(r.pieces); r.ended {
+		return n, io.EOF
+	}
+	return n, nil
+}
+
+func (r *reader) Close() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return nil
+	}
+	r.closed = true
+	switch r.readers--; {
+	case r.readers > 0:
+	case r.isDone:
+		r.free()
+	case r.linger == nil:
+		r.linger = time.AfterFunc(resendTime, r.freeIfUnread)
+	default:
+		r.linger.Reset(resendTime)
+	}
+	return nil
+}
