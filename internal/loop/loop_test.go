@@ -2,6 +2,7 @@ package loop
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -74,5 +75,28 @@ func BenchmarkStep(b *testing.B) {
 				d.Step([]Pair{NewPair("read", fmt.Appendf(nil, `{"page":%d}`, i%8), result, false)})
 			}
 		})
+	}
+}
+
+func TestNothingFiresAtAnUnfamiliarStep(t *testing.T) {
+	random, fired, skipped := rand.New(rand.NewPCG(1, 2)), 0, 0
+	for range 5000 {
+		steps := make([]Step, 1+random.IntN(8))
+		for i := range steps {
+			for range 1 + random.IntN(2) {
+				steps[i].Pairs = append(steps[i].Pairs, pairs(fmt.Sprintf("%c:%d=%s", 'a'+random.IntN(2), random.IntN(2), []string{"1", "2", "!", ""}[random.IntN(4)]))...)
+			}
+		}
+		switch f := (&Detector{Limits: Limits{Repeats: 2, Cycles: 2, NoProgress: 2}, InARow: true}).Follow(steps, nil); {
+		case f != nil && !Familiar(steps):
+			t.Fatalf("%s, at the last of %v", f, steps)
+		case f != nil:
+			fired++
+		case !Familiar(steps):
+			skipped++
+		}
+	}
+	if fired == 0 || skipped == 0 {
+		t.Errorf("%d fired, and %d were unfamiliar", fired, skipped)
 	}
 }

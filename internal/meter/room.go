@@ -33,14 +33,17 @@ type room struct {
 	indexing chan struct{}
 }
 
+// lane has so much room for bodies up to a size.
 type lane struct {
-	largest int64
+	largest, room int64
 	*semaphore.Weighted
 }
 
+func newLane(largest, room int64) lane { return lane{largest, room, semaphore.NewWeighted(room)} }
+
 func newRoom() *room {
 	return &room{
-		lanes: [...]lane{{usualBody, semaphore.NewWeighted(128 << 20)}, {8 << 20, semaphore.NewWeighted(64 << 20)}, {wire.MaxBody, semaphore.NewWeighted(128 << 20)}},
+		lanes: [...]lane{newLane(usualBody, 128<<20), newLane(8<<20, 64<<20), newLane(wire.MaxBody, 128<<20)},
 		aside: semaphore.NewWeighted(asideRoom), indexing: make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}
 }

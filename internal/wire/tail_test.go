@@ -83,6 +83,21 @@ func TestOnlyTheAnswerIsLeft(t *testing.T) {
 	}
 }
 
+func TestTailReadsMoreForHighThresholds(t *testing.T) {
+	var messages []string
+	for i := range 40 {
+		messages = append(messages, fmt.Sprintf(`{"role":"assistant","tool_calls":[{"id":"c%d","function":{"name":"read"}}]},{"role":"tool","tool_call_id":"c%[1]d"}`, i))
+	}
+	r := request(t, "/v1/chat/completions", `{"model":"m","messages":[`+strings.Join(messages, ",")+`]}`)
+	// Events store marks, so those of later releases must be the same.
+	const lastMark = "78-600084d0e9f75136"
+	for _, most := range []int{3, 30, 12, 200} {
+		if steps := r.Tail(most); len(steps) != min(most, 40) || steps[len(steps)-1].Mark != lastMark {
+			t.Errorf("asked for %d, got %d: %v", most, len(steps), steps)
+		}
+	}
+}
+
 // BenchmarkRead is all that the gateway reads of a request, loop detection included.
 func BenchmarkRead(b *testing.B) {
 	for _, steps := range []int{2, 20, 200} {
