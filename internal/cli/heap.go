@@ -3,15 +3,27 @@ package cli
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
 )
 
-// widenHeap has the collector run about a fifth as often under load, until release is called. A server
-// keeps only a few megabytes, and Go collects each time that they double. The ballast
-// counts as kept, and is never touched, so it takes no memory itself.
-func widenHeap() (release func()) {
+// paceCollector lets garbage grow to 24 MB, or to a third of what is in use, unless the
+// environment sets the pace. Go's own rule, as much again as is in use, collects every few
+// hundred calls in a server that keeps little, and doubles one that holds thousands of streams.
+func paceCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return func() {}
+		return
 	}
-	ballast := make([]byte, 24<<20)
-	return func() { runtime.KeepAlive(ballast) }
+	const garbage, leastPercent, mostPercent = 24 << 20, 33, 600
+	inUse := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}
+	var afterCollection func(was int)
+	afterCollection = func(was int) {
+		metrics.Read(inUse)
+		percent := int(min(max(leastPercent, 100*garbage/(1+inUse[0].Value.Uint64()+inUse[1].Value.Uint64())), mostPercent))
+		if percent != was {
+			debug.SetGCPercent(percent)
+		}
+		runtime.AddCleanup(new(*byte), afterCollection, percent)
+	}
+	afterCollection(0)
 }

@@ -56,7 +56,7 @@ func (a *app) runServer(ctx context.Context, addr string, role node.Role) error 
 	if a.server != "" {
 		return usage("serve is the server: it takes --addr, not --server")
 	}
-	defer widenHeap()()
+	paceCollector()
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer signal.Stop(signals)

@@ -45,7 +45,10 @@ func (x *exchange) outgoing() *http.Request {
 	return out.WithContext(x.r.Context())
 }
 
-var buffers = sync.Pool{New: func() any { return new([16 << 10]byte) }}
+// A stream keeps its buffer for as long as it is open.
+type buffer [4 << 10]byte
+
+var buffers = sync.Pool{New: func() any { return new(buffer) }}
 
 // respond relays the provider's answer as it arrives.
 func (x *exchange) respond(resp *http.Response) {
@@ -68,7 +71,7 @@ func (x *exchange) respond(resp *http.Response) {
 	x.w.WriteHeader(resp.StatusCode)
 
 	control, patience := http.NewResponseController(x.w), x.jobs.Tenant.Current().Timeouts.StreamIdle
-	buffer := buffers.Get().(*[16 << 10]byte) //nolint:errcheck // the pool holds nothing else
+	buffer := buffers.Get().(*buffer) //nolint:errcheck // the pool holds nothing else
 	defer buffers.Put(buffer)
 	for {
 		if streaming && control.Flush() != nil {

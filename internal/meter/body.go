@@ -35,7 +35,7 @@ type body struct {
 
 // resendTime is how long a body is kept after it has been written. A server that
 // was closing the connection says within a round trip that it has not taken the request.
-const resendTime = 2 * time.Second
+const resendTime = time.Second
 
 var errTooLarge = &wire.Problem{
 	Status: http.StatusRequestEntityTooLarge, Code: "request_too_large", Message: "The request body is over 64 MB, the most that Bursar accepts.",

@@ -143,12 +143,13 @@ func (f *flight) takeOff(caller context.Context) (land func()) {
 		case <-f.ctx.Done():
 		}
 	})
-	j := &f.admission.Job
+	j, stopDeadline := &f.admission.Job, func() bool { return false }
 	if left, limited := job.TimeLeft(j, f.admission.Reservation.StartedAt); limited && !job.Waits(j, budget.Time) {
-		go f.watchDeadline(left)
+		stopDeadline = time.AfterFunc(left, f.watchDeadline).Stop
 	}
 	return func() {
 		request.Stop()
+		stopDeadline()
 		hangUp()
 		f.cancel(nil)
 	}
@@ -161,8 +162,8 @@ func (f *flight) timeOut(what string, limit time.Duration) {
 
 // watchDeadline cuts the call when its job fails by timeout, since the answer
 // would be wasted. The ledger decides, because the timeout may have been raised.
-func (f *flight) watchDeadline(left time.Duration) {
-	for limited := true; limited; {
+func (f *flight) watchDeadline() {
+	for left, limited := time.Duration(0), true; limited; {
 		select {
 		case <-time.After(left):
 		case <-f.ctx.Done():

@@ -43,7 +43,7 @@ func newLane(largest, room int64) lane { return lane{largest, room, semaphore.Ne
 
 func newRoom() *room {
 	return &room{
-		lanes: [...]lane{newLane(usualBody, 128<<20), newLane(8<<20, 64<<20), newLane(wire.MaxBody, 128<<20)},
+		lanes: [...]lane{newLane(usualBody, 64<<20), newLane(8<<20, 64<<20), newLane(wire.MaxBody, 128<<20)},
 		aside: semaphore.NewWeighted(asideRoom), indexing: make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}
 }

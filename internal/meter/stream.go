@@ -35,7 +35,7 @@ func (f *flight) pump(source io.Reader, caller io.Writer, hideUsage bool) error 
 		out     []byte
 		settled bool
 		named   bool
-		chunk   = make([]byte, 16<<10)
+		chunk   = make([]byte, 2<<10) // Thousands of streams each keep one, and most events are far smaller.
 	)
 	for {
 		n, err := source.Read(chunk)
