@@ -5,16 +5,19 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"net/url"
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/history"
+	"github.com/bursar/bursar/internal/job"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/loop"
+	"github.com/bursar/bursar/internal/price"
+	"github.com/bursar/bursar/internal/wire"
 )
 
 // Since keeps the jobs that started at or after a time.
@@ -60,8 +63,8 @@ func (s *Server) historyRoutes() {
 // mostRunBytes ends a page early, since one run may hold megabytes of results.
 const mostRunBytes = 8 << 20
 
-func (s *Server) runs(ctx context.Context, r *request, in *runFilter) (List[history.Run], error) {
-	list := List[history.Run]{Items: []history.Run{}}
+func (s *Server) runs(ctx context.Context, r *request, in *runFilter) (apiv1.List[history.Run], error) {
+	list := apiv1.List[history.Run]{Items: []history.Run{}}
 	since, errSince := in.at()
 	after, errCursor := in.after()
 	if err := cmp.Or(errSince, errCursor); err != nil {
@@ -99,22 +102,28 @@ func (s *Server) run(ctx context.Context, j *ledger.Job) (history.Run, error) {
 		run.Ended = history.StepCap
 	}
 	steps, err := s.jobs.Ledger.Steps(ctx, j.ID, 0, 1<<30)
-	var talk Transcript
+	var stored record
 	if err == nil && j.Kind == ledger.Runner {
-		talk, err = s.readTranscript(ctx, j)
-		run.TextDropped = j.Marks.Has(ledger.Dropped)
+		stored, err = s.readRecord(ctx, j.ID)
+		run.TextDropped = stored.dropped
+	}
+	paidFor, fees := map[int64]*job.Turn{}, map[int64]price.USD{}
+	for _, turn := range stored.turns {
+		paidFor[turn.Step] = turn
+	}
+	for _, call := range stored.calls {
+		fees[call.Turn] += call.Cost
 	}
 	for _, paid := range slices.DeleteFunc(steps, func(s ledger.Step) bool { return s.Uncounted }) {
 		step := history.RunStep{
 			User: len(run.Steps) == 0, Calls: []history.RunCall{}, Cost: history.Dollars(paid.Cost + paid.Adjustment),
 			Input: history.Count(paid.Input), CacheRead: history.Count(paid.CacheRead), Output: history.Count(paid.Output),
 		}
-		// A step whose answer was of no use has no turn.
-		if turns := talk.Turns; len(turns) > 0 && turns[0].Input == paid.Input && turns[0].Output == paid.Output {
-			talk.Turns = turns[1:]
-			for _, call := range turns[0].Calls {
-				if step.Cost += history.Dollars(call.CostUSD); call.State.Done() {
-					step.Calls = append(step.Calls, runCall(&call))
+		if turn := paidFor[paid.Ordinal]; turn != nil { // A step whose answer was of no use has none.
+			step.Cost += history.Dollars(fees[turn.Number])
+			for i, state := range turn.States {
+				if state.State.Done() {
+					step.Calls = append(step.Calls, runCall(turn.Meant[i], &state))
 				}
 			}
 		}
@@ -123,20 +132,10 @@ func (s *Server) run(ctx context.Context, j *ledger.Job) (history.Run, error) {
 	return run, err
 }
 
-func runCall(c *ToolCall) history.RunCall {
-	call := history.RunCall{Name: c.Tool, Args: json.RawMessage(c.Arguments), Error: c.State.IsError()}
+func runCall(asked wire.ToolCall, c *ledger.ToolCall) history.RunCall {
+	call := history.RunCall{Name: asked.Name, Args: json.RawMessage(asked.Arguments), Error: c.State.IsError()}
 	if call.Result, _ = json.Marshal(c.Result); !json.Valid(call.Args) { // Strings cannot fail.
-		call.Args, _ = json.Marshal(c.Arguments)
+		call.Args, _ = json.Marshal(asked.Arguments)
 	}
 	return call
-}
-
-// Suggest reads what an agent's history says of its limits.
-func (c *Client) Suggest(ctx context.Context, agent, since string) (history.Suggestion, error) {
-	return get[history.Suggestion](ctx, c, "/agents/"+url.PathEscape(agent)+"/suggest", url.Values{"since": {since}})
-}
-
-// Runs reads one page of jobs that have ended.
-func (c *Client) Runs(ctx context.Context, query url.Values) (List[history.Run], error) {
-	return get[List[history.Run]](ctx, c, "/runs", query)
 }

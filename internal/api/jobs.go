@@ -9,54 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/gateway"
 	"github.com/bursar/bursar/internal/job"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/price"
 )
-
-// NewJob starts a job: with an input for the runner, and without one for a caller that owns the loop.
-type NewJob struct {
-	ID       string          `json:"id,omitempty" doc:"The same id twice is one job, with the limits that it started with."`
-	Agent    string          `json:"agent,omitempty"`
-	Account  string          `json:"account,omitempty"`
-	Limits   budget.Limits   `json:"limits,omitzero" doc:"Over the agent's. An agent's key can only lower them."`
-	OnBudget budget.OnBudget `json:"on_budget,omitempty" enum:"wait,fail"`
-	Kind     ledger.Kind     `json:"kind,omitempty" enum:"gateway,exec" doc:"An exec job's clock runs from its start, and it needs a heartbeat."`
-	Attended bool            `json:"attended,omitempty" doc:"A person is there to answer, so on_budget defaults to wait. Counts only with an operator's key."`
-	Library  bool            `json:"library,omitempty" doc:"The caller is the Go package. Where no agent is defined, any name labels its job if that has limits."`
-	Input    *string         `json:"input,omitempty" doc:"The user's message. With it, Bursar runs the agent."`
-	Session  string          `json:"session,omitempty" doc:"The conversation that the job continues, or starts."`
-	Parent   string          `json:"parent,omitempty" doc:"The job that delegates this one, whose cost caps and account it comes under."`
-}
-
-// StartedJob is a job with its own way into the gateway.
-type StartedJob struct {
-	Job
-	BaseURL        *string  `json:"base_url" doc:"Add a provider's name and its own path. It is a secret, and ends with the job."`
-	APIKey         *string  `json:"api_key" doc:"A key for SDKs that insist on one. It works only at base_url."`
-	KeyedProviders []string `json:"keyed_providers" doc:"The providers whose key Bursar holds."`
-}
-
-// Finish is how a job's caller ended.
-type Finish struct {
-	ExitStatus int    `json:"exit_status,omitempty" doc:"Any but zero fails the job."`
-	Reason     string `json:"reason,omitempty" enum:"out_of_memory,sandbox_unavailable" doc:"Fails the job with this reason, whatever the exit status."`
-	Cause      string `json:"cause,omitempty" maxLength:"2000" doc:"The reason in words, for the job's message."`
-}
-
-// Charge is the price of one call of a tool that the job's caller runs.
-type Charge struct {
-	Name    string  `json:"name" doc:"The tool's."`
-	CostUSD dollars `json:"cost_usd" doc:"Zero books nothing, and asks only whether the job may go on."`
-	ID      string  `json:"id,omitempty" doc:"The same id twice in a job is one charge."`
-}
-
-// Heartbeat is what a job's caller says of itself.
-type Heartbeat struct {
-	Frozen bool `json:"frozen,omitempty" doc:"Its program is frozen, and with it the callers of the exec jobs below, which this heartbeat then stands for too."`
-}
 
 // JobID is the path parameter of a job's routes.
 type JobID struct {
@@ -79,7 +38,7 @@ type jobFilter struct {
 
 type start struct {
 	Traceparent string `header:"traceparent" doc:"The W3C trace context that the spans of a job with an input go under."`
-	Body        NewJob
+	Body        apiv1.NewJob
 }
 
 var traceparent = regexp.MustCompile(`^[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}`)
@@ -91,36 +50,36 @@ type raise struct {
 
 type finish struct {
 	JobID
-	Body *Finish
+	Body *apiv1.Finish
 }
 
 type charge struct {
 	JobID
 	Wait string `header:"Bursar-Wait" doc:"How long to keep the request open while the job is parked, such as 5m."`
-	Body Charge
+	Body apiv1.Charge
 }
 
 type heartbeat struct {
 	JobID
-	Body *Heartbeat
+	Body *apiv1.Heartbeat
 }
 
 func (s *Server) jobRoutes() {
 	route(s, operation(http.MethodPost, "/jobs", "start-job", "Start a job"), s.startJob)
 	route(s, operation(http.MethodGet, "/jobs", "list-jobs", "List jobs, newest first"), s.listJobs)
 	route(s, operation(http.MethodGet, "/jobs/{id}", "get-job", "Read a job"),
-		func(ctx context.Context, r *request, in *JobID) (Job, error) {
+		func(ctx context.Context, r *request, in *JobID) (apiv1.Job, error) {
 			return s.view(s.jobs.Get(ctx, &r.by, in.ID))
 		})
 	route(s, operation(http.MethodGet, "/jobs/{id}/steps", "list-steps", "List a job's steps"), ofJob(s, s.jobs.Ledger.Steps, viewStep))
 	route(s, operation(http.MethodGet, "/jobs/{id}/events", "list-events", "List a job's events, or with Accept: text/event-stream follow them"), ofJob(s, s.jobs.Ledger.Events, viewEvent))
 	route(s, operation(http.MethodPost, "/jobs/{id}/raise", "raise-job", "Set new absolute limits, and resume the job"),
-		func(ctx context.Context, r *request, in *raise) (Job, error) {
+		func(ctx context.Context, r *request, in *raise) (apiv1.Job, error) {
 			return s.view(s.jobs.Raise(ctx, &r.by, in.ID, in.Body))
 		})
 	route(s, operation(http.MethodPost, "/jobs/{id}/finish", "finish-job", "End a job whose caller is done"),
-		func(_ context.Context, r *request, in *finish) (Job, error) {
-			how := cmp.Or(in.Body, &Finish{})
+		func(_ context.Context, r *request, in *finish) (apiv1.Job, error) {
+			how := cmp.Or(in.Body, &apiv1.Finish{})
 			if how.Reason != "" {
 				return s.view(s.jobs.Abort(&r.by, in.ID, how.Reason, cmp.Or(how.Cause, how.Reason)))
 			}
@@ -128,20 +87,20 @@ func (s *Server) jobRoutes() {
 		})
 	route(s, operation(http.MethodPost, "/jobs/{id}/charges", "charge-job", "Charge a priced tool of the caller's own, before it is called"), s.chargeJob)
 	route(s, operation(http.MethodPost, "/jobs/{id}/cancel", "cancel-job", "Cancel a job and all below it"),
-		func(_ context.Context, r *request, in *JobID) (Job, error) {
+		func(_ context.Context, r *request, in *JobID) (apiv1.Job, error) {
 			return s.view(s.jobs.Cancel(&r.by, in.ID))
 		})
 	route(s, operation(http.MethodPost, "/jobs/{id}/heartbeat", "heartbeat-job", "Keep a job from idling out, and apply its timeout"),
-		func(_ context.Context, r *request, in *heartbeat) (Job, error) {
+		func(_ context.Context, r *request, in *heartbeat) (apiv1.Job, error) {
 			return s.view(s.jobs.Heartbeat(&r.by, in.ID, in.Body != nil && in.Body.Frozen))
 		})
 }
 
-func (s *Server) view(j ledger.Job, err error) (Job, error) {
+func (s *Server) view(j ledger.Job, err error) (apiv1.Job, error) {
 	return viewJob(&j, s.jobs.Ledger.Now()), err
 }
 
-func (s *Server) startJob(_ context.Context, r *request, in *start) (StartedJob, error) {
+func (s *Server) startJob(_ context.Context, r *request, in *start) (apiv1.StartedJob, error) {
 	b := &in.Body
 	exec := b.Kind == ledger.Exec
 	spec := job.Spec{
@@ -151,17 +110,17 @@ func (s *Server) startJob(_ context.Context, r *request, in *start) (StartedJob,
 	}
 	switch {
 	case b.Input == nil && b.Session != "":
-		return StartedJob{}, newError(http.StatusBadRequest, "invalid_request", "session needs an input: only the runner keeps conversations")
+		return apiv1.StartedJob{}, newError(http.StatusBadRequest, "invalid_request", "session needs an input: only the runner keeps conversations")
 	case b.Input == nil:
 	case b.Kind != "":
-		return StartedJob{}, newError(http.StatusBadRequest, "invalid_request", "input does not go with kind: Bursar runs a job that has one")
+		return apiv1.StartedJob{}, newError(http.StatusBadRequest, "invalid_request", "input does not go with kind: Bursar runs a job that has one")
 	case strings.TrimSpace(*b.Input) == "":
-		return StartedJob{}, newError(http.StatusBadRequest, "invalid_request", "the input must not be empty")
+		return apiv1.StartedJob{}, newError(http.StatusBadRequest, "invalid_request", "the input must not be empty")
 	default:
 		spec.Kind, spec.Input, spec.Origin = ledger.Runner, *b.Input, budget.Origin{Runner: true, Person: true}
 	}
 	j, secret, err := s.jobs.Start(spec)
-	started := StartedJob{Job: viewJob(&j, s.jobs.Ledger.Now()), KeyedProviders: []string{}}
+	started := apiv1.StartedJob{Job: viewJob(&j, s.jobs.Ledger.Now()), KeyedProviders: []string{}}
 	if secret != "" {
 		started.BaseURL, started.APIKey = new(r.origin+gateway.JobPath(secret)), &secret
 	}
@@ -174,23 +133,23 @@ func (s *Server) startJob(_ context.Context, r *request, in *start) (StartedJob,
 	return started, err
 }
 
-func (s *Server) chargeJob(ctx context.Context, r *request, in *charge) (Job, error) {
+func (s *Server) chargeJob(ctx context.Context, r *request, in *charge) (apiv1.Job, error) {
 	wait, err := gateway.ParseWait(in.Wait)
 	if err != nil {
-		return Job{}, err
+		return apiv1.Job{}, err
 	}
 	j, _, err := s.jobs.Charge(ctx, &r.by, in.ID, job.Charge{Name: in.Body.Name, Cost: price.USD(in.Body.CostUSD), ID: in.Body.ID, Wait: wait})
 	return s.view(j, err)
 }
 
-func (s *Server) listJobs(ctx context.Context, r *request, in *jobFilter) (List[Job], error) {
+func (s *Server) listJobs(ctx context.Context, r *request, in *jobFilter) (apiv1.List[apiv1.Job], error) {
 	filter := ledger.JobFilter{Status: ledger.Status(in.Status), Agent: in.Agent, Account: in.Account, Session: in.Session, Parent: in.Parent, KeyID: r.by.Scope()}
 	now := s.jobs.Ledger.Now()
 	return paged(&in.Page,
 		func(after ledger.Cursor, limit int) ([]ledger.Job, error) {
 			return s.jobs.Ledger.Jobs(ctx, filter, after, limit)
 		},
-		func(j *ledger.Job) (Job, ledger.Cursor) {
+		func(j *ledger.Job) (apiv1.Job, ledger.Cursor) {
 			return viewJob(j, now), ledger.Cursor{At: j.CreatedAt, ID: j.ID}
 		})
 }
@@ -198,10 +157,10 @@ func (s *Server) listJobs(ctx context.Context, r *request, in *jobFilter) (List[
 // ofJob makes the handler of a list that belongs to one job.
 func ofJob[Row, Item any](
 	s *Server, fetch func(context.Context, string, int64, int) ([]Row, error), view func(*Row) (Item, ledger.Cursor),
-) func(context.Context, *request, *jobPage) (List[Item], error) {
-	return func(ctx context.Context, r *request, in *jobPage) (List[Item], error) {
+) func(context.Context, *request, *jobPage) (apiv1.List[Item], error) {
+	return func(ctx context.Context, r *request, in *jobPage) (apiv1.List[Item], error) {
 		if _, err := s.jobs.Get(ctx, &r.by, in.ID); err != nil {
-			return List[Item]{}, err
+			return apiv1.List[Item]{}, err
 		}
 		return paged(&in.Page, func(after ledger.Cursor, limit int) ([]Row, error) { return fetch(ctx, in.ID, int64(after.At), limit) }, view)
 	}

@@ -5,32 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/bursar/bursar/internal/access"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/job"
 	"github.com/bursar/bursar/internal/ledger"
 )
 
-// NewKey asks for an access key.
-type NewKey struct {
-	Name    string      `json:"name" minLength:"1" maxLength:"100"`
-	Role    ledger.Role `json:"role" enum:"operator,viewer,agent"`
-	Agents  []string    `json:"agents,omitempty" maxItems:"1000" doc:"The only agents that an agent's key may run."`
-	Account string      `json:"account,omitempty" doc:"The only account that an agent's key may spend for."`
-}
-
-// Key is an access key.
-type Key struct {
-	ID string `json:"id"`
-	NewKey
-	Secret    string     `json:"key,omitempty" doc:"Given once, when the key is made."`
-	CreatedAt time.Time  `json:"created_at"`
-	RevokedAt *time.Time `json:"revoked_at"`
-}
-
-func viewKey(k *ledger.Key, secret string) Key {
-	return Key{k.ID, NewKey{k.Name, k.Role, k.Agents, k.Account}, secret, k.CreatedAt.UTC(), orNull(k.RevokedAt.UTC())}
+func viewKey(k *ledger.Key, secret string) apiv1.Key {
+	return apiv1.Key{
+		ID: k.ID, NewKey: apiv1.NewKey{Name: k.Name, Role: k.Role, Agents: k.Agents, Account: k.Account},
+		Secret: secret, CreatedAt: k.CreatedAt.UTC(), RevokedAt: orNull(k.RevokedAt.UTC()),
+	}
 }
 
 type keyID struct {
@@ -43,8 +29,8 @@ func (s *Server) keyRoutes() {
 	route(s, operation(http.MethodDelete, "/keys/{id}", "revoke-key", "Revoke an access key"), s.revokeKey)
 }
 
-func (s *Server) listKeys(ctx context.Context, r *request, _ *struct{}) (List[Key], error) {
-	list := List[Key]{Items: []Key{}}
+func (s *Server) listKeys(ctx context.Context, r *request, _ *struct{}) (apiv1.List[apiv1.Key], error) {
+	list := apiv1.List[apiv1.Key]{Items: []apiv1.Key{}}
 	if err := r.mustOperate("list keys"); err != nil {
 		return list, err
 	}
@@ -55,7 +41,7 @@ func (s *Server) listKeys(ctx context.Context, r *request, _ *struct{}) (List[Ke
 	return list, err
 }
 
-func (s *Server) createKey(_ context.Context, r *request, in *struct{ Body NewKey }) (Key, error) {
+func (s *Server) createKey(_ context.Context, r *request, in *struct{ Body apiv1.NewKey }) (apiv1.Key, error) {
 	b, err := &in.Body, r.mustOperate("make keys")
 	if b.Role != ledger.Agent && (len(b.Agents) > 0 || b.Account != "") {
 		err = errors.Join(err, newError(http.StatusBadRequest, "invalid_request", "only a key with the role agent can be bound to agents or an account"))
@@ -67,15 +53,15 @@ func (s *Server) createKey(_ context.Context, r *request, in *struct{ Body NewKe
 		err = errors.Join(err, job.CheckID("an account", b.Account))
 	}
 	if err != nil {
-		return Key{}, err
+		return apiv1.Key{}, err
 	}
 	key, secret, err := access.Issue(s.jobs.Ledger, ledger.Key{Name: b.Name, Role: b.Role, Agents: b.Agents, Account: b.Account})
 	return viewKey(&key, secret), err
 }
 
-func (s *Server) revokeKey(_ context.Context, r *request, in *keyID) (Key, error) {
+func (s *Server) revokeKey(_ context.Context, r *request, in *keyID) (apiv1.Key, error) {
 	if err := r.mustOperate("revoke keys"); err != nil {
-		return Key{}, err
+		return apiv1.Key{}, err
 	}
 	var key ledger.Key
 	err := s.jobs.Ledger.Write(func(tx *ledger.Tx) error {

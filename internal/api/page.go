@@ -5,14 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/ledger"
 )
-
-// List is one page of a list.
-type List[T any] struct {
-	Items []T     `json:"items" nullable:"false"`
-	Next  *string `json:"next" doc:"The cursor of the next page, or null on the last."`
-}
 
 // Page asks for one page of a list.
 type Page struct {
@@ -34,8 +29,8 @@ func (p *Page) after() (ledger.Cursor, error) {
 }
 
 // paged fetches one row more than the page holds, to learn whether it is the last.
-func paged[Row, Item any](p *Page, fetch func(after ledger.Cursor, limit int) ([]Row, error), view func(*Row) (Item, ledger.Cursor)) (List[Item], error) {
-	list := List[Item]{Items: []Item{}}
+func paged[Row, Item any](p *Page, fetch func(after ledger.Cursor, limit int) ([]Row, error), view func(*Row) (Item, ledger.Cursor)) (apiv1.List[Item], error) {
+	list := apiv1.List[Item]{Items: []Item{}}
 	cursor, err := p.after()
 	if err != nil {
 		return list, err

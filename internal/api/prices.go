@@ -8,37 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/price"
 )
-
-// MaxPriceTable is the largest price table, in bytes.
-const MaxPriceTable = 32 << 20
-
-// Price is what a model costs.
-type Price struct {
-	Model    string       `json:"model"`
-	PricedAs string       `json:"priced_as" doc:"The entry whose rates these are."`
-	Source   price.Source `json:"source" doc:"table, model_prices, or family for an estimate."`
-	Rates    Rates        `json:"rates"`
-	// Tiers lists the rates that replace these for longer inputs.
-	Tiers         []PriceTier `json:"long_context,omitempty"`
-	MaxOutput     *int64      `json:"max_output"`
-	ContextWindow *int64      `json:"context_window"`
-}
-
-// Rates are dollars per million tokens, and per thousand searches or requests, by unit.
-type Rates map[string]price.USD
-
-// PriceTier is the rates of a call with more than so many input tokens.
-type PriceTier struct {
-	Above int64 `json:"above_input_tokens"`
-	Rates Rates `json:"rates"`
-}
-
-// PriceUpdate is the result of storing a table.
-type PriceUpdate struct {
-	Models int `json:"models"`
-}
 
 type priceQuery struct {
 	Model string    `query:"model" maxLength:"400" doc:"provider/model, a model, or part of a name. Without it, every model."`
@@ -52,12 +24,12 @@ type priceTable struct {
 func (s *Server) priceRoutes() {
 	route(s, operation(http.MethodGet, "/prices", "list-prices", "Look up the rates of models"), s.listPrices)
 	update := operation(http.MethodPut, "/prices", "update-prices", "Store a newer table in the format of genai-prices")
-	update.MaxBodyBytes, update.BodyReadTimeout, update.SkipValidateBody = MaxPriceTable, time.Minute, true
+	update.MaxBodyBytes, update.BodyReadTimeout, update.SkipValidateBody = apiv1.MaxPriceTable, time.Minute, true
 	route(s, update, s.updatePrices)
 }
 
-func (s *Server) listPrices(ctx context.Context, _ *request, in *priceQuery) (List[Price], error) {
-	var list List[Price]
+func (s *Server) listPrices(ctx context.Context, _ *request, in *priceQuery) (apiv1.List[apiv1.Price], error) {
+	var list apiv1.List[apiv1.Price]
 	if err := s.jobs.Tenant.Refresh(ctx); err != nil {
 		return list, err
 	}
@@ -96,26 +68,26 @@ func (s *Server) findModel(catalog *price.Catalog, name string) price.Model {
 	return catalog.Find(price.Seller{Name: seller}, name)
 }
 
-func viewPrice(name string, m price.Model, terms price.Terms) Price {
-	p := Price{Model: name, PricedAs: m.Name, Source: m.Source, MaxOutput: orNull(m.MaxOutput), ContextWindow: orNull(m.ContextWindow)}
+func viewPrice(name string, m price.Model, terms price.Terms) apiv1.Price {
+	p := apiv1.Price{Model: name, PricedAs: m.Name, Source: m.Source, MaxOutput: orNull(m.MaxOutput), ContextWindow: orNull(m.ContextWindow)}
 	for _, above := range slices.Concat([]int64{-1}, m.LongContextSteps(terms.At)) {
 		rates, _ := m.Rates(terms, above+1)
 		if above < 0 {
 			p.Rates = rates.Quoted()
 		} else {
-			p.Tiers = append(p.Tiers, PriceTier{above, rates.Quoted()})
+			p.Tiers = append(p.Tiers, apiv1.PriceTier{Above: above, Rates: rates.Quoted()})
 		}
 	}
 	return p
 }
 
-func (s *Server) updatePrices(ctx context.Context, r *request, in *priceTable) (PriceUpdate, error) {
+func (s *Server) updatePrices(ctx context.Context, r *request, in *priceTable) (apiv1.PriceUpdate, error) {
 	if err := r.mustOperate("update prices"); err != nil {
-		return PriceUpdate{}, err
+		return apiv1.PriceUpdate{}, err
 	}
 	table, err := price.ParseTable(in.RawBody)
 	if err != nil {
-		return PriceUpdate{}, newError(http.StatusBadRequest, "invalid_request", "the prices were left as they are: "+err.Error())
+		return apiv1.PriceUpdate{}, newError(http.StatusBadRequest, "invalid_request", "the prices were left as they are: "+err.Error())
 	}
-	return PriceUpdate{table.Models()}, s.jobs.Tenant.UpdatePrices(ctx, in.RawBody)
+	return apiv1.PriceUpdate{Models: table.Models()}, s.jobs.Tenant.UpdatePrices(ctx, in.RawBody)
 }

@@ -4,26 +4,17 @@ import (
 	"context"
 	"net/http"
 	"slices"
-	"time"
 
-	"github.com/bursar/bursar/internal/config"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/ledger"
 )
-
-// Receiver is how the notifications to one stand.
-type Receiver struct {
-	config.Subscription
-	Waiting int64      `json:"waiting"`
-	Oldest  *time.Time `json:"oldest" doc:"When the oldest that waits was written."`
-	Fault   *string    `json:"fault" doc:"Why the last attempt failed, if it did."`
-}
 
 func (s *Server) receiverRoute() {
 	route(s, operation(http.MethodGet, "/receivers", "list-receivers", "List the receivers of notifications, with what waits for each"), s.receivers)
 }
 
-func (s *Server) receivers(ctx context.Context, r *request, _ *struct{}) (List[Receiver], error) {
-	list := List[Receiver]{Items: []Receiver{}}
+func (s *Server) receivers(ctx context.Context, r *request, _ *struct{}) (apiv1.List[apiv1.Receiver], error) {
+	list := apiv1.List[apiv1.Receiver]{Items: []apiv1.Receiver{}}
 	if err := r.mustSeeAll("read the receivers"); err != nil {
 		return list, err
 	}
@@ -36,16 +27,11 @@ func (s *Server) receivers(ctx context.Context, r *request, _ *struct{}) (List[R
 		if err != nil {
 			return list, err
 		}
-		v := Receiver{Subscription: subscription, Fault: orNull(state.Fault)}
+		v := apiv1.Receiver{Subscription: subscription, Fault: orNull(state.Fault)}
 		if i := slices.IndexFunc(backlogs, func(b ledger.Undelivered) bool { return b.Receiver == v.Name }); i >= 0 {
 			v.Waiting, v.Oldest = backlogs[i].Letters, new(backlogs[i].Oldest.UTC())
 		}
 		list.Items = append(list.Items, v)
 	}
 	return list, nil
-}
-
-// Receivers reads how the notifications stand.
-func (c *Client) Receivers(ctx context.Context) (List[Receiver], error) {
-	return get[List[Receiver]](ctx, c, "/receivers", nil)
 }

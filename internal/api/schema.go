@@ -1,25 +1,50 @@
 package api
 
 import (
-	"bytes"
+	"cmp"
 	"reflect"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/history"
+	"github.com/bursar/bursar/internal/ledger"
+	"github.com/bursar/bursar/internal/loop"
 	"github.com/bursar/bursar/internal/price"
 )
 
-// describeAmounts gives schemas to the types that write their own JSON.
-func describeAmounts(registry huma.Registry) {
+const schemaPrefix = "#/components/schemas/"
+
+// schemaNames are for the types whose names say too little without their packages'.
+var schemaNames = map[reflect.Type]string{
+	reflect.TypeFor[loop.Limits](): "Loops", reflect.TypeFor[loop.Finding](): "Loop", reflect.TypeFor[price.Line](): "BillLine", reflect.TypeFor[ledger.Subject](): "HeldCall",
+}
+
+// schemas also describes the types that write their own JSON.
+func schemas() huma.Registry {
+	registry := huma.NewMapRegistry(schemaPrefix, func(t reflect.Type, hint string) string {
+		if t.Kind() == reflect.Pointer {
+			t = t.Elem()
+		}
+		return cmp.Or(schemaNames[t], huma.DefaultSchemaNamer(t, hint))
+	})
+	registry.RegisterTypeAlias(reflect.TypeFor[apiv1.Dollars](), reflect.TypeFor[dollars]())
 	registry.RegisterTypeAlias(reflect.TypeFor[budget.Limits](), reflect.TypeFor[limitsSchema]())
 	registry.RegisterTypeAlias(reflect.TypeFor[budget.Windows](), reflect.TypeFor[windowsSchema]())
 	registry.RegisterTypeAlias(reflect.TypeFor[budget.Enforce](), reflect.TypeFor[bool]())
 	registry.RegisterTypeAlias(reflect.TypeFor[history.Amount](), reflect.TypeFor[amount]())
 	registry.RegisterTypeAlias(reflect.TypeFor[history.Dollars](), reflect.TypeFor[float64]())
 	registry.RegisterTypeAlias(reflect.TypeFor[budget.Block](), reflect.TypeFor[block]())
+	return registry
+}
+
+// named makes a schema one of the description's components, and refers to it.
+func named(r huma.Registry, name string, s *huma.Schema) *huma.Schema {
+	s.PrecomputeMessages()
+	r.Map()[name] = s
+	return &huma.Schema{Ref: schemaPrefix + name}
 }
 
 type amount struct{}
@@ -35,7 +60,7 @@ func (amount) Schema(huma.Registry) *huma.Schema {
 type limitsSchema struct{}
 
 // Schema leaves the checking to budget.Limits, whose errors say more.
-func (limitsSchema) Schema(huma.Registry) *huma.Schema {
+func (limitsSchema) Schema(r huma.Registry) *huma.Schema {
 	s := &huma.Schema{Type: huma.TypeObject, Description: "A cap that is absent is unset. Unknown keys are refused.", Properties: map[string]*huma.Schema{}}
 	tree := &huma.Schema{Type: huma.TypeObject, Description: "Read from the root. 0 is unset, and -1 or none lifts one.", Properties: map[string]*huma.Schema{}}
 	for _, c := range budget.Caps() {
@@ -46,32 +71,25 @@ func (limitsSchema) Schema(huma.Registry) *huma.Schema {
 		}
 	}
 	s.Properties["tree"] = tree
-	return s
+	return named(r, "Limits", s)
 }
 
 type windowsSchema struct{}
 
 // Schema leaves the checking to budget.Windows.
-func (windowsSchema) Schema(huma.Registry) *huma.Schema {
+func (windowsSchema) Schema(r huma.Registry) *huma.Schema {
 	s := &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{}, Description: `Dollars, or "none" for no cap. ` +
 		`In a change, a cap that is absent stays as it is, and null or "default" goes back to that of the files.`}
 	for w := range budget.WindowCount {
 		s.Properties[w.Key()] = &huma.Schema{Description: "A decimal string or a number."}
 	}
-	return s
+	return named(r, "WindowCaps", s)
 }
 
-// dollars is an amount that a request may write as a number too.
-type dollars price.USD
+type dollars struct{}
 
 func (dollars) Schema(r huma.Registry) *huma.Schema {
 	return &huma.Schema{OneOf: amount{}.Schema(r).OneOf}
-}
-
-func (d dollars) MarshalText() ([]byte, error) { return price.USD(d).MarshalText() }
-
-func (d *dollars) UnmarshalJSON(data []byte) error {
-	return (*price.USD)(d).UnmarshalText(bytes.Trim(data, `"`))
 }
 
 type block struct {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bursar/bursar/internal/access"
+	"github.com/bursar/bursar/internal/apiv1"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 )
 
 func wantsEventStream(r *http.Request) (jobID string, wanted bool) {
-	rest, underJobs := strings.CutPrefix(r.URL.Path, Root+"/jobs/")
+	rest, underJobs := strings.CutPrefix(r.URL.Path, apiv1.Root+"/jobs/")
 	jobID, events := strings.CutSuffix(rest, "/events")
 	return jobID, underJobs && events && r.Method == http.MethodGet && strings.Contains(r.Header.Get("Accept"), "text/event-stream")
 }

@@ -74,3 +74,10 @@ func providerAt(providers map[string]*config.Provider, at *url.URL, protocol *wi
 	}
 	return found
 }
+
+// closeBody is what a RoundTripper owes a request that it does not send.
+func closeBody(req *http.Request) {
+	if req.Body != nil {
+		_ = req.Body.Close()
+	}
+}

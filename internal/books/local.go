@@ -87,9 +87,7 @@ func (j localJob) ID() string { return j.id }
 func (j localJob) Send(req *http.Request, toolsWatched bool) (*http.Response, error) {
 	route, problem := wire.Classify(req.Method, req.URL.Path)
 	if problem != nil {
-		if req.Body != nil {
-			_ = req.Body.Close()
-		}
+		closeBody(req)
 		return nil, problem
 	}
 	provider := providerAt(j.jobs.Providers(), req.URL, route.Protocol)

@@ -1,103 +1,61 @@
 package books
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/job"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/loop"
-	"github.com/bursar/bursar/internal/price"
 	"github.com/bursar/bursar/internal/wire"
 )
 
 type outer struct {
 	config.Outer
 	providers map[string]*config.Provider
-	transport http.RoundTripper
+	client    *apiv1.Client
 }
 
 // Inside starts every job below that of an exec, through its API.
 func Inside(exec config.Outer, cfg *config.Config, transport http.RoundTripper) Books {
-	return &outer{exec, cfg.Providers, transport}
+	return &outer{exec, cfg.Providers, &apiv1.Client{Server: exec.Gateway, Token: exec.Secret, HTTP: &http.Client{Transport: transport}}}
 }
 
 func (o *outer) Close(context.Context) error { return nil }
 
-// reply has the fields of the API's answers that are used here.
-type reply struct {
-	ID, Reason, Message string
-	Status              json.RawMessage // a word in a job, and a number in an error
-	Parent              string
-	RemainingSeconds    *float64 `json:"remaining_seconds"`
-	Limits              budget.Limits
-	Loops               loop.Limits
-	Spent               struct {
-		Steps   int64
-		Input   int64   `json:"input_tokens"`
-		Output  int64   `json:"output_tokens"`
-		Seconds float64 `json:"active_seconds"`
+// translate makes an error of the API the one that this process's own books would give.
+func (o *outer) translate(err error) error {
+	switch e, answered := errors.AsType[*apiv1.Error](err); {
+	case err == nil:
+		return nil
+	case !answered:
+		return fmt.Errorf("the bursar exec of job %s: %w", o.Job, err)
+	case e.Status == http.StatusPaymentRequired:
+		return &job.Refusal{Reason: e.Code, Message: e.Detail, RetryAt: *cmp.Or(e.RetryAt, &time.Time{})}
+	default:
+		return &wire.Problem{Status: e.Status, Code: e.Code, Message: e.Detail}
 	}
-	Tree struct {
-		Cost price.USD `json:"cost_usd"`
-	}
-	Items []struct{ Blocks []budget.Block }
-
-	Code, Detail string
-	RetryAt      time.Time `json:"retry_at"`
-}
-
-// ask is a GET if body is nil, and otherwise a POST.
-func (o *outer) ask(ctx context.Context, path string, body []byte) (r reply, err error) {
-	method := http.MethodPost
-	if body == nil {
-		method = http.MethodGet
-	}
-	req, err := http.NewRequestWithContext(ctx, method, o.Gateway+"/api/v1"+path, bytes.NewReader(body))
-	if err != nil {
-		return r, err
-	}
-	req.Header.Set("Authorization", "Bearer "+o.Secret)
-	resp, err := o.transport.RoundTrip(req)
-	if err == nil {
-		defer resp.Body.Close()
-		err = json.NewDecoder(resp.Body).Decode(&r)
-	}
-	switch {
-	case err != nil:
-		return r, fmt.Errorf("the bursar exec of job %s: %w", o.Job, err)
-	case resp.StatusCode == http.StatusPaymentRequired:
-		return r, &job.Refusal{Reason: r.Code, Message: r.Detail, RetryAt: r.RetryAt}
-	case resp.StatusCode != http.StatusOK:
-		return r, &wire.Problem{Status: resp.StatusCode, Code: r.Code, Message: cmp.Or(r.Detail, "the bursar exec of job "+o.Job+" answered "+resp.Status)}
-	}
-	return r, nil
 }
 
 func (o *outer) Start(ctx context.Context, spec job.Spec) (Job, error) {
-	body, _ := json.Marshal(struct {
-		ID       string          `json:"id,omitempty"`
-		Agent    string          `json:"agent,omitempty"`
-		Account  string          `json:"account,omitempty"`
-		Parent   string          `json:"parent"`
-		Limits   budget.Limits   `json:"limits"`
-		OnBudget budget.OnBudget `json:"on_budget,omitempty"`
-		Library  bool            `json:"library"`
-	}{spec.ID, spec.Agent, spec.Account, cmp.Or(spec.Parent, o.Job), spec.Rules.Limits, spec.Rules.OnBudget, true})
-	r, err := o.ask(ctx, "/jobs", body)
+	parent := cmp.Or(spec.Parent, o.Job)
+	started, err := o.client.Start(ctx, apiv1.NewJob{
+		ID: spec.ID, Agent: spec.Agent, Account: spec.Account, Parent: parent, Limits: spec.Rules.Limits, OnBudget: spec.Rules.OnBudget, Library: true,
+	})
 	if err != nil {
-		return nil, err
+		return nil, o.translate(err)
 	}
-	return outerJob{o, r.ID, r.Parent}, nil
+	return outerJob{o, started.ID, parent}, nil
 }
 
 type outerJob struct {
@@ -109,11 +67,13 @@ func (j outerJob) ID() string { return j.id }
 
 // Send takes a request to the exec's base URL, whether its SDK has read that or has a provider's.
 func (j outerJob) Send(req *http.Request, _ bool) (*http.Response, error) {
-	_, path, ours := strings.Cut(req.URL.Path, "/j/"+j.Secret+"/llm/")
+	base := "/j/" + j.Secret + "/llm/"
+	_, path, ours := strings.Cut(req.URL.Path, base)
 	if !ours {
 		route, _ := wire.Classify(req.Method, req.URL.Path)
 		provider := providerAt(j.providers, req.URL, route.Protocol)
 		if provider == nil {
+			closeBody(req)
 			return nil, fmt.Errorf("inside job %s, calls go to the providers of its bursar exec, and none is known at %s: add it to bursar.yml", j.Job, req.URL.Host)
 		}
 		path = provider.Name + req.URL.Path
@@ -122,11 +82,11 @@ func (j outerJob) Send(req *http.Request, _ bool) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	target.Path, target.RawQuery = "/j/"+j.Secret+"/llm/"+path, req.URL.RawQuery
+	target.Path, target.RawQuery = base+path, req.URL.RawQuery
 	req.URL, req.Host = target, ""
 	req.Header.Set("Bursar-Job", j.id)
 	req.Header.Set("Bursar-Parent", j.parent)
-	resp, err := j.transport.RoundTrip(req)
+	resp, err := j.client.HTTP.Transport.RoundTrip(req)
 	if err != nil || resp.StatusCode != http.StatusPaymentRequired || resp.Header.Get("Bursar-Reason") == "" {
 		return resp, err
 	}
@@ -147,15 +107,17 @@ func (j outerJob) explain(ctx context.Context, refusal *job.Refusal) error {
 	return refusal
 }
 
+func (j outerJob) Looped(*loop.Finding) error { return nil }
+
 func (j outerJob) Charge(ctx context.Context, c job.Charge) (Room, error) {
-	body, _ := json.Marshal(map[string]string{"name": c.Name, "cost_usd": c.Cost.String()})
-	r, err := j.ask(ctx, "/jobs/"+j.id+"/charges", body)
-	if refusal, ok := err.(*job.Refusal); ok { //nolint:errorlint // ask does not wrap it
+	r, err := j.client.Charge(ctx, j.id, apiv1.Charge{Name: c.Name, CostUSD: apiv1.Dollars(c.Cost)})
+	err = j.translate(err)
+	if refusal, ok := errors.AsType[*job.Refusal](err); ok {
 		err = j.explain(ctx, refusal)
 	}
 	room := Room{time.Duration(budget.None), budget.None}
 	if r.RemainingSeconds != nil {
-		room.Time = seconds(*r.RemainingSeconds)
+		room.Time = time.Duration(*r.RemainingSeconds * float64(time.Second))
 	}
 	if r.Limits.Has(budget.Tokens) || r.Limits.Has(budget.InputTokens) {
 		room.Tokens = min(r.Limits.Of(budget.Tokens)-r.Spent.Output, r.Limits.Of(budget.InputTokens)) - r.Spent.Input
@@ -164,46 +126,45 @@ func (j outerJob) Charge(ctx context.Context, c job.Charge) (Room, error) {
 	return room, err
 }
 
-func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
-
-func (j outerJob) Looped(*loop.Finding) error { return nil }
-
-func (j outerJob) Read(ctx context.Context) (s State, err error) {
-	r, err := j.ask(ctx, "/jobs/"+j.id, nil)
-	if err != nil {
-		return s, err
-	}
-	s = State{
-		Status: ledger.Status(strings.Trim(string(r.Status), `"`)), Steps: r.Spent.Steps, Tokens: r.Spent.Input + r.Spent.Output,
-		Cost: r.Tree.Cost, Active: seconds(r.Spent.Seconds), Loops: r.Loops,
-	}
-	if s.Status != ledger.Waiting && !s.Status.Ended() {
-		return s, nil
+func (j outerJob) Read(ctx context.Context) (State, error) {
+	r, err := j.client.Job(ctx, j.id)
+	s := State{Status: r.Status, Steps: r.Spent.Steps, Tokens: r.Spent.Input + r.Spent.Output, Cost: r.Tree.CostUSD, Active: r.Active(), Loops: r.Loops}
+	if err != nil || s.Status != ledger.Waiting && !s.Status.Ended() {
+		return s, j.translate(err)
 	}
 	row := ledger.Job{ID: j.id}
-	row.Status, row.Reason, row.Message = s.Status, r.Reason, r.Message
+	row.Status, row.Reason, row.Message = r.Status, *cmp.Or(r.Reason, new("")), *cmp.Or(r.Message, new(""))
 	s.Refusal = job.RefusalOf(&row)
-	figures := "/inbox?tree=" + j.id
-	if s.Status.Ended() {
-		figures = "/jobs/" + j.id + "/events?limit=1000"
-	}
-	list, _ := j.ask(ctx, figures, nil) // The message has them too.
-	for _, item := range list.Items {
-		for _, b := range item.Blocks {
-			if b.Cap.Reason() == r.Reason {
-				s.Refusal.Gauges = []budget.Gauge{{Cap: b.Cap, Limit: b.Limit, Used: b.Used}}
-			}
+	for _, b := range j.blocks(ctx, s.Status) {
+		if b.Cap.Reason() == row.Reason {
+			s.Refusal.Gauges = []budget.Gauge{{Cap: b.Cap, Limit: b.Limit, Used: b.Used}}
 		}
 	}
 	return s, nil
 }
 
+// blocks are the caps that have parked or ended the job, if they can be read. Its message has their figures too.
+func (j outerJob) blocks(ctx context.Context, status ledger.Status) (blocks []budget.Block) {
+	if status.Ended() {
+		events, _ := j.client.Events(ctx, j.id, 0)
+		for _, e := range events {
+			blocks = append(blocks, e.Blocks...)
+		}
+		return blocks
+	}
+	holds, _ := j.client.TreeInbox(ctx, j.id)
+	for _, h := range holds {
+		blocks = append(blocks, h.Blocks...)
+	}
+	return blocks
+}
+
 func (j outerJob) Finish(ctx context.Context) error {
-	_, err := j.ask(ctx, "/jobs/"+j.id+"/finish", []byte("{}"))
-	return err
+	_, err := j.client.Finish(ctx, j.id, apiv1.Finish{})
+	return j.translate(err)
 }
 
 func (j outerJob) Cancel(ctx context.Context) error {
-	_, err := j.ask(ctx, "/jobs/"+j.id+"/cancel", []byte{})
-	return err
+	_, err := j.client.Cancel(ctx, j.id)
+	return j.translate(err)
 }

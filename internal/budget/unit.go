@@ -109,6 +109,14 @@ func FormatCount(n int64) string {
 	return s
 }
 
+// Plural is a count with its noun.
+func Plural(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return FormatCount(n) + " " + noun
+}
+
 const maxDuration = 365 * 24 * time.Hour
 
 var (

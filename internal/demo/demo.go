@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/bursar/bursar/internal/access"
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/gateway"
 	"github.com/bursar/bursar/internal/node"
@@ -32,7 +32,7 @@ type Demo struct {
 
 	world    *world
 	worldURL string
-	client   *api.Client
+	client   *apiv1.Client
 	// direct goes through no proxy.
 	direct  http.Transport
 	closers []func()

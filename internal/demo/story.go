@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/job"
 	"github.com/bursar/bursar/internal/ledger"
@@ -23,16 +23,16 @@ import (
 type Report struct {
 	Simulated bool `json:"simulated"`
 	// Caught has each job as it was when a cap of its own fired, and Storm the root of the tree whose cap did.
-	Caught []api.Job `json:"caught"`
-	Storm  api.Job   `json:"storm"`
+	Caught []apiv1.Job `json:"caught"`
+	Storm  apiv1.Job   `json:"storm"`
 	// Resumed is the job that was raised, at its end.
-	Resumed api.Job `json:"resumed"`
+	Resumed apiv1.Job `json:"resumed"`
 	// Inbox and Alarms are what is left for a person.
-	Inbox  []api.Hold  `json:"inbox"`
-	Alarms []api.Alarm `json:"alarms"`
+	Inbox  []apiv1.Hold  `json:"inbox"`
+	Alarms []apiv1.Alarm `json:"alarms"`
 	// ProviderCalls is how many calls the simulated provider received, and Audit what the ledger holds.
-	ProviderCalls int       `json:"provider_calls"`
-	Audit         api.Audit `json:"audit"`
+	ProviderCalls int         `json:"provider_calls"`
+	Audit         apiv1.Audit `json:"audit"`
 	// URL and Key are set if the demo stays up.
 	URL string `json:"url,omitempty"`
 	Key string `json:"key,omitempty"`
@@ -72,7 +72,7 @@ func (s *show) line(label, format string, args ...any) {
 }
 
 // run has Bursar run a job, and returns it once it has ended or only a person can move it.
-func (s *show) run(ctx context.Context, spec api.NewJob, task string) (api.Job, error) {
+func (s *show) run(ctx context.Context, spec apiv1.NewJob, task string) (apiv1.Job, error) {
 	spec.Input = &task
 	started, err := s.client.Start(ctx, spec)
 	j := started.Job
@@ -88,18 +88,18 @@ func (s *show) run(ctx context.Context, spec api.NewJob, task string) (api.Job, 
 }
 
 // moving reports whether the job will spend more by itself. One that is queued with a reason waits for its fleet.
-func moving(j *api.Job) bool {
+func moving(j *apiv1.Job) bool {
 	return j.Tree.ReservedCalls > 0 || j.Status == ledger.Running || j.Status == ledger.Queued && j.Reason == nil
 }
 
 // caught says which cap stopped a job, and returns the job.
-func (s *show) caught(ctx context.Context, id string) (api.Job, error) {
+func (s *show) caught(ctx context.Context, id string) (apiv1.Job, error) {
 	j, err := s.client.Job(ctx, id)
 	events, unread := s.client.Events(ctx, id, 0)
 	if err := errors.Join(err, unread); err != nil {
 		return j, err
 	}
-	i := slices.IndexFunc(events, func(e api.Event) bool { return e.Kind == job.EventLimit })
+	i := slices.IndexFunc(events, func(e apiv1.Event) bool { return e.Kind == job.EventLimit })
 	if i < 0 {
 		return j, fmt.Errorf("no cap caught %s, which is %s", id, j.Status)
 	}
@@ -135,7 +135,7 @@ func (s *show) ordinaryWork(ctx context.Context) error {
 			agent, id, task = "researcher", fmt.Sprint("study-", 1+i), fmt.Sprintf("Study %d: %s", 1+i, questions[i%len(questions)])
 		}
 		group.Go(func() error {
-			_, err := s.run(running, api.NewJob{ID: id, Agent: agent, Account: accounts[i%len(accounts)]}, task)
+			_, err := s.run(running, apiv1.NewJob{ID: id, Agent: agent, Account: accounts[i%len(accounts)]}, task)
 			return err
 		})
 	}
@@ -162,7 +162,7 @@ func (s *show) hugeResult(ctx context.Context) error {
 	if err := s.runaway(ctx, &loop{Demo: s.Demo, job: "glutton", agent: "glutton", model: "gpt-4o-mini", task: task}); err != nil {
 		return err
 	}
-	j, err := s.run(ctx, api.NewJob{ID: "exporter", Agent: "exporter"}, task)
+	j, err := s.run(ctx, apiv1.NewJob{ID: "exporter", Agent: "exporter"}, task)
 	if err == nil {
 		s.line("or cut", "when Bursar runs the loop: %s after %s", j.Status, j.Summary())
 	}
@@ -171,7 +171,7 @@ func (s *show) hugeResult(ctx context.Context) error {
 
 func (s *show) slowDependency(ctx context.Context) error {
 	s.say("\n3. A slow dependency: the warehouse takes most of a second to say \"try again\".")
-	if _, err := s.run(ctx, api.NewJob{ID: "sleeper", Agent: "sleeper"}, "Are blue widgets in stock?"); err != nil {
+	if _, err := s.run(ctx, apiv1.NewJob{ID: "sleeper", Agent: "sleeper"}, "Are blue widgets in stock?"); err != nil {
 		return err
 	}
 	j, err := s.caught(ctx, "sleeper")
@@ -190,7 +190,7 @@ func (s *show) collapsedCache(ctx context.Context) error {
 	if _, err := before.run(ctx); err != nil {
 		return err
 	}
-	j, err := s.client.Finish(ctx, before.job, 0)
+	j, err := s.client.Finish(ctx, before.job, apiv1.Finish{})
 	if err != nil {
 		return err
 	}
@@ -201,7 +201,7 @@ func (s *show) collapsedCache(ctx context.Context) error {
 	return s.raise(ctx, &after)
 }
 
-func cacheHits(j *api.Job) string {
+func cacheHits(j *apiv1.Job) string {
 	return fmt.Sprintf("%d%% cache hits", 100*j.Spent.CacheRead/max(j.Spent.Input, 1))
 }
 
@@ -217,7 +217,7 @@ func (s *show) raise(ctx context.Context, l *loop) error {
 	if refused, err := l.run(ctx); err != nil || refused {
 		return errors.Join(err, fmt.Errorf("%s did not finish after its raise", l.job))
 	}
-	j, err := s.client.Finish(ctx, l.job, 0)
+	j, err := s.client.Finish(ctx, l.job, apiv1.Finish{})
 	if s.report.Resumed = j; err == nil {
 		s.line(string(j.Status), "from where it stopped: %s, with %s", j.Summary(), cacheHits(&j))
 	}
@@ -226,7 +226,7 @@ func (s *show) raise(ctx context.Context, l *loop) error {
 
 func (s *show) storm(ctx context.Context) (err error) {
 	s.say("\n5. A delegation storm: every manager hands its work to two more, each inside its own caps.")
-	if _, err = s.run(ctx, api.NewJob{ID: "storm", Agent: "manager"}, "Plan the launch."); err == nil {
+	if _, err = s.run(ctx, apiv1.NewJob{ID: "storm", Agent: "manager"}, "Plan the launch."); err == nil {
 		s.report.Storm, err = s.caught(ctx, "storm")
 	}
 	return err
@@ -234,16 +234,16 @@ func (s *show) storm(ctx context.Context) (err error) {
 
 func (s *show) fillInbox(ctx context.Context) error {
 	for _, card := range []struct {
-		api.NewJob
+		apiv1.NewJob
 		task string
 	}{
-		{api.NewJob{ID: "ticket-4471", Agent: "support", Account: "acme"}, hardTicket},
-		{api.NewJob{ID: "triage-1042", Agent: "triager", Account: "globex"}, "Close ticket 1042 if the customer is happy."},
-		{api.NewJob{ID: "refund-10482", Agent: "billing", Account: "acme"}, "Order 10482 arrived damaged. Refund it if the policy allows."},
-		{api.NewJob{ID: "renewal-2207", Agent: "mailer", Account: "initech"}, "Remind customer 2207 that their plan renews on 1 March."},
-		{api.NewJob{ID: "study-suppliers", Agent: "researcher", Account: "globex", Limits: budget.Limits{budget.Cost: int64(20 * price.Cent)}}, deepStudy},
-		{api.NewJob{ID: "crawl-spring", Agent: "crawler"}, "Index the spring catalogue."},
-		{api.NewJob{ID: "crawl-summer", Agent: "crawler"}, "Index the summer catalogue."},
+		{apiv1.NewJob{ID: "ticket-4471", Agent: "support", Account: "acme"}, hardTicket},
+		{apiv1.NewJob{ID: "triage-1042", Agent: "triager", Account: "globex"}, "Close ticket 1042 if the customer is happy."},
+		{apiv1.NewJob{ID: "refund-10482", Agent: "billing", Account: "acme"}, "Order 10482 arrived damaged. Refund it if the policy allows."},
+		{apiv1.NewJob{ID: "renewal-2207", Agent: "mailer", Account: "initech"}, "Remind customer 2207 that their plan renews on 1 March."},
+		{apiv1.NewJob{ID: "study-suppliers", Agent: "researcher", Account: "globex", Limits: budget.Limits{budget.Cost: int64(20 * price.Cent)}}, deepStudy},
+		{apiv1.NewJob{ID: "crawl-spring", Agent: "crawler"}, "Index the spring catalogue."},
+		{apiv1.NewJob{ID: "crawl-summer", Agent: "crawler"}, "Index the summer catalogue."},
 	} {
 		if _, err := s.run(ctx, card.NewJob, card.task); err != nil {
 			return err

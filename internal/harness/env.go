@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/gateway"
 )
@@ -58,7 +58,7 @@ func without(env []string, names ...string) []string {
 
 // environment is this process's, with the SDKs pointed at the job's own base URL.
 // Where a name comes twice, os/exec keeps the last.
-func (r *Run) environment(job *api.StartedJob) []string {
+func (r *Run) environment(job *apiv1.StartedJob) []string {
 	base := r.relay.url + gateway.JobPath(*job.APIKey)
 	env := append(without(os.Environ(), "BURSAR_TOKEN", "BURSAR_DB"), config.JobVariable+"="+job.ID, config.BaseVariable+"="+base)
 	if r.Outer != nil { // The outer exec has set the SDKs up, and only the address and the secret differ.

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/job"
@@ -33,8 +33,8 @@ const (
 // Run is one program and the job to run it as.
 type Run struct {
 	Command []string
-	Job     api.NewJob
-	Client  *api.Client
+	Job     apiv1.NewJob
+	Client  *apiv1.Client
 	// Gateway is the URL of the gateway that the program is to call.
 	Gateway string
 	// Local is set if that gateway is this process's own.
@@ -50,9 +50,9 @@ type Run struct {
 
 	relay       *relay
 	signals     chan os.Signal
-	job         api.Job
+	job         apiv1.Job
 	lastEvent   int64
-	news        []api.Event
+	news        []apiv1.Event
 	interrupted bool
 	// ctrlC is set if the keyboard has ended a frozen program.
 	ctrlC bool
@@ -72,7 +72,7 @@ type Local struct {
 
 // Result is how a run ended.
 type Result struct {
-	Job api.Job
+	Job apiv1.Job
 	// Status is the program's exit status, or 128 plus the signal that ended it.
 	Status int
 	// Interrupted is set if a signal to this process asked the program to end, and no limit had stopped its job.
@@ -119,7 +119,7 @@ func (r *Run) Run(ctx context.Context) (Result, error) {
 	p, release, err := r.launch(ctx, path, &started, box)
 	if err != nil {
 		release()
-		_, unfinished := r.Client.Finish(ctx, r.job.ID, 126)
+		_, unfinished := r.Client.Finish(ctx, r.job.ID, apiv1.Finish{ExitStatus: 126})
 		return Result{}, errors.Join(StartError{err}, unfinished)
 	}
 	status := r.supervise(ctx, p)
@@ -132,7 +132,7 @@ func (r *Run) Run(ctx context.Context) (Result, error) {
 }
 
 // launch starts the program, with its way to the gateway. release must follow, after an error too.
-func (r *Run) launch(ctx context.Context, path string, started *api.StartedJob, box *sandbox.Sandbox) (p *process, release func(), err error) {
+func (r *Run) launch(ctx context.Context, path string, started *apiv1.StartedJob, box *sandbox.Sandbox) (p *process, release func(), err error) {
 	if r.relay, err = openRelay(ctx, r.Gateway); err != nil {
 		return nil, func() {}, err
 	}
@@ -197,12 +197,12 @@ func (r *Run) stopped() bool {
 }
 
 // reader is a way to read a job.
-type reader func(ctx context.Context, id string) (api.Job, error)
+type reader func(ctx context.Context, id string) (apiv1.Job, error)
 
 // beat reads it with a heartbeat.
 func (r *Run) beat(frozen bool) reader {
-	return func(ctx context.Context, id string) (api.Job, error) {
-		return r.Client.Heartbeat(ctx, id, api.Heartbeat{Frozen: frozen})
+	return func(ctx context.Context, id string) (apiv1.Job, error) {
+		return r.Client.Heartbeat(ctx, id, apiv1.Heartbeat{Frozen: frozen})
 	}
 }
 
@@ -241,8 +241,8 @@ func (r *Run) tellNews() {
 }
 
 // close finishes the job, and waits for the calls that the program left in flight.
-func (r *Run) close(ctx context.Context, how api.Finish) error {
-	finished, err := r.Client.FinishAs(ctx, r.job.ID, how)
+func (r *Run) close(ctx context.Context, how apiv1.Finish) error {
+	finished, err := r.Client.Finish(ctx, r.job.ID, how)
 	if err != nil {
 		return err
 	}

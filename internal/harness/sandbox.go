@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/job"
 	"github.com/bursar/bursar/internal/sandbox"
 )
@@ -13,7 +13,7 @@ import (
 func (r *Run) confine(ctx context.Context) (*sandbox.Sandbox, error) {
 	box, err := sandbox.New(sandbox.LimitsOf(&r.job.Rules))
 	if err != nil {
-		_, unfinished := r.Client.FinishAs(ctx, r.job.ID, api.Finish{Reason: job.ReasonSandbox, Cause: err.Error()})
+		_, unfinished := r.Client.Finish(ctx, r.job.ID, apiv1.Finish{Reason: job.ReasonSandbox, Cause: err.Error()})
 		return nil, errors.Join(err, unfinished)
 	}
 	if box.Notice != "" {
@@ -29,8 +29,8 @@ func (p *process) freeze() error { return p.box.Freeze() }
 func (p *process) thaw() { p.box.Thaw() }
 
 // release gives up the sandbox of a program that has exited, and says how its job is to finish.
-func (p *process) release(status int) api.Finish {
-	finish := api.Finish{ExitStatus: status}
+func (p *process) release(status int) apiv1.Finish {
+	finish := apiv1.Finish{ExitStatus: status}
 	if err := p.box.OutOfMemory(); err != nil {
 		p.end(0)
 		finish.Reason, finish.Cause = job.ReasonOutOfMemory, err.Error()+". To allow more, set a higher limits.memory_mb for its agent"

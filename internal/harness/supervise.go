@@ -5,7 +5,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/ledger"
 )
@@ -169,7 +169,7 @@ func (s *supervisor) unpark() {
 
 // timeUp is when the job's time runs out if nothing changes, or zero.
 func (r *Run) timeUp() time.Time {
-	if r.job.RemainingSeconds == nil || r.job.Status != ledger.Running || r.job.Tree.Pace != api.Working {
+	if r.job.RemainingSeconds == nil || r.job.Status != ledger.Running || r.job.Tree.Pace != apiv1.Working {
 		return time.Time{}
 	}
 	return time.Now().Add(time.Duration(*r.job.RemainingSeconds * float64(time.Second)))

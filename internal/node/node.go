@@ -17,6 +17,7 @@ import (
 
 	"github.com/bursar/bursar/internal/access"
 	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/gateway"
 	"github.com/bursar/bursar/internal/job"
@@ -93,8 +94,8 @@ func (n *Node) Configure(ctx context.Context, cfg *config.Config, agents config.
 }
 
 // Client speaks the API as an operator, which whoever can open the database is.
-func (n *Node) Client(name string) *api.Client {
-	return api.InProcess(n.api.As(access.Caller{Name: name, Role: ledger.Operator}))
+func (n *Node) Client(name string) *apiv1.Client {
+	return n.api.Client(access.Caller{Name: name, Role: ledger.Operator})
 }
 
 // engine is what makes calls: the heartbeat, the meter and perhaps the runner.
@@ -220,7 +221,7 @@ func (n *Node) routes(rest http.HandlerFunc, role Role) http.Handler {
 			n.metrics.ServeHTTP(w, r)
 		case role == WorkersOnly:
 			http.Error(w, "this node only runs jobs: call one that has the gateway and the API", http.StatusNotFound)
-		case strings.HasPrefix(path, api.Root+"/"):
+		case strings.HasPrefix(path, apiv1.Root+"/"):
 			n.api.ServeHTTP(w, r)
 		default:
 			rest(w, r)

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bursar/bursar/internal/budget"
+	"github.com/bursar/bursar/internal/job"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/loop"
 	"github.com/bursar/bursar/internal/tool"
@@ -42,13 +44,13 @@ func readSession(ctx context.Context, l *ledger.Ledger, jobID string) (history [
 // on nothing else, so every process that takes the job builds the same one.
 type conversation struct {
 	protocol *wire.Protocol
-	lazy     bool
+	loading  budget.ToolLoading
 	input    string
 	messages []wire.Message
 	// turns counts those of this job, and last is the one whose tool calls or
 	// answer are still to be dealt with, if any.
 	turns int64
-	last  *step
+	last  *job.Turn
 	// tokens is the size of the messages: as last reported, plus an estimate of what came since.
 	tokens int64
 	// After a summary, floor is the first size reported; until then it is awaited.
@@ -60,29 +62,14 @@ type conversation struct {
 	failures map[string][]ledger.Time
 }
 
-// step is a turn with the state of each of its tool calls.
-type step struct {
-	wire.Answer
-	number int64
-	// answerOnly is set if the model was told to call no tool.
-	answerOnly bool
-	// meant has the calls as they are judged and run. Only the provider hears of call_tool again.
-	meant  []wire.ToolCall
-	states []ledger.ToolCall
-}
-
-func replay(history []record, lazy bool) (*conversation, error) {
-	c := &conversation{protocol: wire.Named(history[0].task.Protocol), lazy: lazy}
+func replay(history []record, loading budget.ToolLoading) (*conversation, error) {
+	c := &conversation{protocol: wire.Named(history[0].task.Protocol), loading: loading}
 	for _, r := range history {
 		c.begin(r.task.Input)
-		calls := r.calls
 		for _, turn := range r.turns {
 			c.answerCalls()
-			if err := c.add(turn); err != nil {
+			if err := c.add(turn, r.calls); err != nil {
 				return nil, fmt.Errorf("turn %d of job %s: %w", turn.Number, turn.JobID, err)
-			}
-			for ; len(calls) > 0 && calls[0].Turn == turn.Number; calls = calls[1:] {
-				c.last.states[calls[0].Number-1] = calls[0]
 			}
 		}
 	}
@@ -102,31 +89,24 @@ func (c *conversation) begin(input string) {
 	c.say(c.protocol.UserMessage(input))
 }
 
-// add takes a committed turn.
-func (c *conversation) add(turn ledger.Turn) error {
-	answer, err := c.protocol.ParseAnswer(turn.Response)
+// add takes a committed turn, with the tool calls that its job has recorded.
+func (c *conversation) add(stored ledger.Turn, recorded []ledger.ToolCall) error {
+	turn, err := job.ParseTurn(c.protocol, c.loading, stored, recorded)
 	if err != nil {
 		return err
 	}
 	if c.turns = turn.Number; turn.Summary {
-		c.summarise(answer.Text, answer.Truncated)
+		c.summarise(turn.Text, turn.Truncated)
 		return nil
 	}
 	if turn.Note != "" {
 		c.say(c.protocol.UserMessage(turn.Note))
 	}
-	c.messages, c.tokens = append(c.messages, answer.Messages...), turn.Input+turn.Output
+	c.messages, c.tokens = append(c.messages, turn.Messages...), turn.Input+turn.Output
 	if c.awaitingSize {
 		c.floor, c.awaitingSize = turn.Input, false
 	}
-	c.last = &step{Answer: answer, number: turn.Number, answerOnly: turn.AnswerOnly, states: make([]ledger.ToolCall, len(answer.Calls))}
-	for i, call := range answer.Calls {
-		if c.lazy {
-			call = tool.Meant(call)
-		}
-		c.last.meant = append(c.last.meant, call)
-		c.last.states[i] = ledger.ToolCall{JobID: turn.JobID, Turn: turn.Number, Number: int64(i + 1), Tool: call.Name}
-	}
+	c.last = turn
 	return nil
 }
 
@@ -137,10 +117,10 @@ func (c *conversation) answerCalls() {
 	if c.last = nil; last == nil || len(last.Calls) == 0 {
 		return
 	}
-	results, watched := make([]wire.ToolResult, len(last.Calls)), loop.Step{Mark: strconv.FormatInt(last.number, 10)}
-	for i, state := range last.states {
+	results, watched := make([]wire.ToolResult, len(last.Calls)), loop.Step{Mark: strconv.FormatInt(last.Number, 10)}
+	for i, state := range last.States {
 		results[i] = wire.ToolResult{ToolCall: last.Calls[i], Text: state.Result, IsError: state.State.IsError()}
-		watched.Pairs = append(watched.Pairs, loop.NewPair(state.Tool, []byte(last.meant[i].Arguments), []byte(state.Result), state.State.IsError()))
+		watched.Pairs = append(watched.Pairs, loop.NewPair(state.Tool, []byte(last.Meant[i].Arguments), []byte(state.Result), state.State.IsError()))
 		switch state.State {
 		case ledger.ToolFailed:
 			c.failures[state.Tool] = append(c.failures[state.Tool], state.ChangedAt)

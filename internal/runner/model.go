@@ -61,7 +61,7 @@ func (w *worker) askModel(summary bool) error {
 			if w.job = turn.Job; w.job.Epoch != w.ref.Epoch || w.job.Process == "" {
 				return job.ErrMoved
 			}
-			return w.talk.add(turn.Turn)
+			return w.talk.add(turn.Turn, nil)
 		case !again:
 			return err
 		case w.stopping.Err() != nil:

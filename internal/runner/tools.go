@@ -44,18 +44,18 @@ type toolCall struct {
 
 // callTools gets a result for every call of a step, or parks the job at those
 // that cannot have one yet, once the others have.
-func (w *worker) callTools(s *step) error {
+func (w *worker) callTools(s *job.Turn) error {
 	var (
 		calls []*toolCall
 		wg    sync.WaitGroup
 		slots = make(chan struct{}, parallelCalls)
 		room  = w.room(len(s.Calls))
 	)
-	for i := range s.states {
-		if s.states[i].State.Done() {
+	for i := range s.States {
+		if s.States[i].State.Done() {
 			continue
 		}
-		c := &toolCall{worker: w, state: &s.states[i], id: s.Calls[i].ID, room: room}
+		c := &toolCall{worker: w, state: &s.States[i], id: s.Calls[i].ID, room: room}
 		calls = append(calls, c)
 		slots <- struct{}{}
 		// Calls start in order, so that it is the first ones that a budget pays for.
@@ -97,7 +97,7 @@ func (w *worker) callTools(s *step) error {
 }
 
 // start records the call if it is to run now, and gives the job's time left.
-func (c *toolCall) start(s *step, i int) (left time.Duration, started bool) {
+func (c *toolCall) start(s *job.Turn, i int) (left time.Duration, started bool) {
 	c.state.Key = cmp.Or(c.state.Key, strings.ToLower(rand.Text()))
 	objection := c.object(s, i)
 	switch state := c.state.State; {
@@ -151,12 +151,12 @@ func (c *toolCall) record() bool {
 }
 
 // object finds the call's tool and checks its arguments, and says why it should not be run.
-func (c *toolCall) object(s *step, i int) (err error) {
-	call, limits := s.meant[i], &c.job.Rules.Limits
+func (c *toolCall) object(s *job.Turn, i int) (err error) {
+	call, limits := s.Meant[i], &c.job.Rules.Limits
 	c.tool, c.arguments = c.tools.Find(call.Name), call.Arguments
 	failures := c.talk.failures[call.Name]
 	switch {
-	case s.answerOnly:
+	case s.AnswerOnly:
 		return errors.New("no more tools can be called, so give your answer")
 	case s.Truncated:
 		return errors.New("your answer was cut at its output cap, so its calls may not be whole")

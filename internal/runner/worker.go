@@ -63,7 +63,7 @@ func (w *worker) run() error {
 	for {
 		last := w.talk.last
 		// A model that calls a tool although it may not is asked again, unless it has answered too.
-		if last != nil && (len(last.Calls) == 0 || last.answerOnly && strings.TrimSpace(last.Text) != "") {
+		if last != nil && (len(last.Calls) == 0 || last.AnswerOnly && strings.TrimSpace(last.Text) != "") {
 			return w.complete(last)
 		}
 		err := w.openTools()
@@ -86,7 +86,7 @@ func (w *worker) run() error {
 	}
 }
 
-func (w *worker) complete(last *step) error {
+func (w *worker) complete(last *job.Turn) error {
 	if last.Truncated && strings.TrimSpace(last.Text) == "" {
 		return &failure{budget.OutputTokens.Reason(), "the model used up its output cap before it wrote an answer, as reasoning can; set a higher limits.max_output_tokens"}
 	}
@@ -117,7 +117,7 @@ func (w *worker) load() error {
 	}
 	w.program = w.team.Agents[w.job.Agent].Program
 	if w.provider, err = w.jobs.Provider(&w.program); err == nil {
-		w.talk, err = replay(history, w.job.Rules.ToolLoading == budget.Lazy)
+		w.talk, err = replay(history, w.job.Rules.ToolLoading)
 	}
 	if err != nil {
 		return &failure{job.ReasonProvider, err.Error()}

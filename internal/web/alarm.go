@@ -56,7 +56,7 @@ func (v *visit) alarmCard(a *ledger.Alarm, s *job.Standing) (card, error) {
 			c.Why = "No new job starts before " + v.moment(s.OpensAt[w]).Exact + ". Those under way go on."
 		}
 		if s.Queued > 0 {
-			c.Why += " In the queue: " + plural(s.Queued, "job") + "."
+			c.Why += " In the queue: " + budget.Plural(s.Queued, "job") + "."
 		}
 	}
 	return c, nil

@@ -148,7 +148,7 @@ func histogram(name string, c budget.Cap, h *history.Histogram) *chart {
 		} else if i < len(h.Counts)-1 {
 			span += " to under " + c.Format(from+h.Width)
 		}
-		columns = append(columns, column{total: int64(n), own: int64(n), title: plural(int64(n), "job") + " " + span})
+		columns = append(columns, column{total: int64(n), own: int64(n), title: budget.Plural(int64(n), "job") + " " + span})
 	}
 	ch := newChart(fmt.Sprintf("%s by job: p50 %s, p95 %s", name, c.Format(h.P50), c.Format(h.P95)), columns, budget.FormatCount, budget.None)
 	width := h.Width * int64(max(len(columns), 8))

@@ -129,7 +129,7 @@ func (v *visit) addChart(p *jobPage) error {
 			columns[i].tick = strconv.FormatInt(s.Ordinal, 10)
 		}
 	}
-	p.Chart = newChart(fmt.Sprintf("Cost over %s, to %s", plural(int64(len(steps)), "step"), budget.Cost.Format(sum)), columns, budget.Cost.Format, p.Rules.Limits.Of(budget.Cost))
+	p.Chart = newChart(fmt.Sprintf("Cost over %s, to %s", budget.Plural(int64(len(steps)), "step"), budget.Cost.Format(sum)), columns, budget.Cost.Format, p.Rules.Limits.Of(budget.Cost))
 	return nil
 }
 
@@ -214,4 +214,9 @@ func (v *visit) result() error {
 	v.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	_, _ = v.w.Write(content)
 	return nil
+}
+
+// origins say where a job came from.
+var origins = map[ledger.Kind]string{
+	ledger.Runner: "run by Bursar", ledger.Exec: "a program under exec", ledger.Gateway: "its caller's own loop", ledger.OneCall: "one call at the gateway",
 }

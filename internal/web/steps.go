@@ -6,10 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bursar/bursar/internal/budget"
+	"github.com/bursar/bursar/internal/job"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/price"
-	"github.com/bursar/bursar/internal/tool"
 	"github.com/bursar/bursar/internal/wire"
 )
 
@@ -57,23 +56,19 @@ func (v *visit) steps(j *ledger.Job, task *ledger.Task, after, last int64, most 
 		if at < 0 {
 			continue
 		}
-		turn := &turns[at]
-		answer, _ := wire.Named(task.Protocol).ParseAnswer(turn.Response) // It was parsed before it was stored.
-		if s.Text = clip(answer.Text, most.text); turn.Summary {
+		turn, unreadable := job.ParseTurn(wire.Named(task.Protocol), j.Rules.ToolLoading, turns[at], calls)
+		if unreadable != nil { // Retention has just dropped it.
+			continue
+		}
+		if s.Text = clip(turn.Text, most.text); turn.Summary {
 			s.Text = "Summary of the conversation: " + s.Text
 		}
-		s.More = int64(max(0, len(answer.Calls)-most.calls))
-		for n, asked := range answer.Calls[:len(answer.Calls)-int(s.More)] {
-			if j.Rules.ToolLoading == budget.Lazy {
-				asked = tool.Meant(asked)
-			}
-			var made ledger.ToolCall
-			if at := slices.IndexFunc(calls, func(c ledger.ToolCall) bool { return c.Turn == turn.Number && c.Number == int64(n+1) }); at >= 0 {
-				made = calls[at]
-			}
+		s.More = int64(max(0, len(turn.Meant)-most.calls))
+		for n, asked := range turn.Meant[:len(turn.Meant)-int(s.More)] {
+			made := &turn.States[n]
 			c := toolCall{clip(asked.Name, 80), clip(asked.Arguments, most.text), clip(made.Result, most.text), cmp.Or(made.State, "pending"), ""}
 			if made.Cut || c.Result != made.Result {
-				c.Whole = fmt.Sprintf("/jobs/%s/results/%d/%d", j.ID, turn.Number, n+1)
+				c.Whole = fmt.Sprintf("/jobs/%s/results/%d/%d", j.ID, made.Turn, made.Number)
 			}
 			s.Calls = append(s.Calls, c)
 		}
@@ -87,9 +82,4 @@ func (v *visit) task(j *ledger.Job) (ledger.Task, error) {
 		return ledger.Task{}, nil
 	}
 	return v.books.Task(v.ctx, j.ID)
-}
-
-// origins say where a job came from.
-var origins = map[ledger.Kind]string{
-	ledger.Runner: "run by Bursar", ledger.Exec: "a program under exec", ledger.Gateway: "its caller's own loop", ledger.OneCall: "one call at the gateway",
 }

@@ -20,7 +20,7 @@ import (
 
 var functions = template.FuncMap{
 	"count": budget.FormatCount, "duration": budget.FormatDuration, "percent": history.Percent, "share": share,
-	"plural": plural, "person": person, "segment": url.PathEscape, "visible": visible, "reason": jobReason,
+	"plural": budget.Plural, "person": person, "segment": url.PathEscape, "visible": visible, "reason": jobReason,
 }
 
 // reasons has the codes in plain words, as a headline.
@@ -111,13 +111,6 @@ func clip(text string, most int) string {
 	return text
 }
 
-func plural(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return budget.FormatCount(n) + " " + noun
-}
-
 func share(part, whole int64) string {
 	if whole == 0 {
 		return "–"
@@ -135,9 +128,9 @@ func (v *visit) moment(t ledger.Time) moment {
 	case age < -time.Minute, age >= 7*24*time.Hour:
 		m.Ago = at.Format("2 Jan 2006, 15:04")
 	case age >= 48*time.Hour:
-		m.Ago = plural(int64(age/(24*time.Hour)), "day") + " ago"
+		m.Ago = budget.Plural(int64(age/(24*time.Hour)), "day") + " ago"
 	case age >= 2*time.Hour:
-		m.Ago = plural(int64(age/time.Hour), "hour") + " ago"
+		m.Ago = budget.Plural(int64(age/time.Hour), "hour") + " ago"
 	case age >= time.Minute:
 		m.Ago = fmt.Sprint(int64(age/time.Minute), " min ago")
 	}

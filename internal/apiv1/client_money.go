@@ -1,4 +1,4 @@
-package api
+package apiv1
 
 import (
 	"context"
@@ -57,5 +57,5 @@ func (c *Client) Spend(ctx context.Context, query url.Values) (SpendReport, erro
 
 // Adjust corrects the cost of a step.
 func (c *Client) Adjust(ctx context.Context, id string, step int64, cost price.USD, note string) (Step, error) {
-	return post[Step](ctx, c, fmt.Sprintf("%s/steps/%d/adjust", jobPath(id), step), Adjustment{dollars(cost), note})
+	return post[Step](ctx, c, fmt.Sprintf("%s/steps/%d/adjust", jobPath(id), step), Adjustment{Dollars(cost), note})
 }

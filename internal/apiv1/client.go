@@ -1,4 +1,4 @@
-package api
+package apiv1
 
 import (
 	"bytes"
@@ -7,19 +7,19 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/bursar/bursar/internal/budget"
+	"github.com/bursar/bursar/internal/history"
 )
 
 // Client speaks the API, to a server or to a handler in this process.
 type Client struct {
-	server, token string
-	http          *http.Client
+	Server, Token string
+	HTTP          *http.Client
 }
 
 // NewClient makes the client of a server.
@@ -27,29 +27,16 @@ func NewClient(server, token string) *Client {
 	return &Client{strings.TrimSuffix(server, "/"), token, &http.Client{Timeout: 10 * time.Minute}}
 }
 
-// InProcess makes a client that calls the handler directly.
-func InProcess(h http.Handler) *Client {
-	return &Client{server: "http://localhost", http: &http.Client{Transport: direct{h}}}
-}
-
-type direct struct{ http.Handler }
-
-func (d direct) RoundTrip(r *http.Request) (*http.Response, error) {
-	w := httptest.NewRecorder()
-	d.ServeHTTP(w, r)
-	return w.Result(), nil
-}
-
 // do makes one request. An answer other than success is an *Error.
 func do[Out any](ctx context.Context, c *Client, method, path string, body []byte) (out Out, err error) {
-	req, err := http.NewRequestWithContext(ctx, method, c.server+Root+path, bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, method, c.Server+Root+path, bytes.NewReader(body))
 	if err != nil {
 		return out, err
 	}
-	if c.token != "" {
-		req.Header.Set("Authorization", "Bearer "+c.token)
+	if c.Token != "" {
+		req.Header.Set("Authorization", "Bearer "+c.Token)
 	}
-	resp, err := c.http.Do(req)
+	resp, err := c.HTTP.Do(req)
 	if err != nil {
 		return out, err
 	}
@@ -133,13 +120,13 @@ func (c *Client) Raise(ctx context.Context, id string, limits budget.Limits) (Jo
 	return post[Job](ctx, c, jobPath(id)+"/raise", limits)
 }
 
-// Finish ends a job.
-func (c *Client) Finish(ctx context.Context, id string, exitStatus int) (Job, error) {
-	return c.FinishAs(ctx, id, Finish{ExitStatus: exitStatus})
+// Charge books the price of a tool of the caller's own.
+func (c *Client) Charge(ctx context.Context, id string, charge Charge) (Job, error) {
+	return post[Job](ctx, c, jobPath(id)+"/charges", charge)
 }
 
-// FinishAs is Finish with a reason.
-func (c *Client) FinishAs(ctx context.Context, id string, how Finish) (Job, error) {
+// Finish ends a job.
+func (c *Client) Finish(ctx context.Context, id string, how Finish) (Job, error) {
 	return post[Job](ctx, c, jobPath(id)+"/finish", how)
 }
 
@@ -206,3 +193,18 @@ func (c *Client) UpdatePrices(ctx context.Context, table []byte) (PriceUpdate, e
 
 // Audit audits the ledger.
 func (c *Client) Audit(ctx context.Context) (Audit, error) { return get[Audit](ctx, c, "/audit", nil) }
+
+// Suggest reads what an agent's history says of its limits.
+func (c *Client) Suggest(ctx context.Context, agent, since string) (history.Suggestion, error) {
+	return get[history.Suggestion](ctx, c, "/agents/"+url.PathEscape(agent)+"/suggest", url.Values{"since": {since}})
+}
+
+// Runs reads one page of jobs that have ended.
+func (c *Client) Runs(ctx context.Context, query url.Values) (List[history.Run], error) {
+	return get[List[history.Run]](ctx, c, "/runs", query)
+}
+
+// Receivers reads how the notifications stand.
+func (c *Client) Receivers(ctx context.Context) (List[Receiver], error) {
+	return get[List[Receiver]](ctx, c, "/receivers", nil)
+}

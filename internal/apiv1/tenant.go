@@ -1,0 +1,33 @@
+package apiv1
+
+import (
+	"time"
+
+	"github.com/bursar/bursar/internal/config"
+	"github.com/bursar/bursar/internal/ledger"
+)
+
+// NewKey asks for an access key.
+type NewKey struct {
+	Name    string      `json:"name" minLength:"1" maxLength:"100"`
+	Role    ledger.Role `json:"role" enum:"operator,viewer,agent"`
+	Agents  []string    `json:"agents,omitempty" maxItems:"1000" doc:"The only agents that an agent's key may run."`
+	Account string      `json:"account,omitempty" doc:"The only account that an agent's key may spend for."`
+}
+
+// Key is an access key.
+type Key struct {
+	ID string `json:"id"`
+	NewKey
+	Secret    string     `json:"key,omitempty" doc:"Given once, when the key is made."`
+	CreatedAt time.Time  `json:"created_at"`
+	RevokedAt *time.Time `json:"revoked_at"`
+}
+
+// Receiver is how the notifications to one stand.
+type Receiver struct {
+	config.Subscription
+	Waiting int64      `json:"waiting"`
+	Oldest  *time.Time `json:"oldest_at" doc:"When the oldest that waits was written."`
+	Fault   *string    `json:"fault" doc:"Why the last attempt failed, if it did."`
+}
