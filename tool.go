@@ -28,11 +28,8 @@ type Tool struct {
 	Polls bool
 }
 
-const (
-	defaultToolTimeout = 15 * time.Second
-	// toolGrace is how long past its deadline a tool may take to return.
-	toolGrace = 500 * time.Millisecond
-)
+// toolGrace is how long past its deadline a tool may take to return.
+const toolGrace = 500 * time.Millisecond
 
 // Tool calls run with args, which are the model's, and returns the result to show the model.
 //
@@ -59,7 +56,7 @@ func (j *Job) Tool(ctx context.Context, t Tool, args string, run func(ctx contex
 	if err != nil {
 		return "", public(err)
 	}
-	result, err := within(ctx, t.Name, budget.ToolTime(cmp.Or(t.Timeout, defaultToolTimeout), room.Time), func(ctx context.Context) (string, error) { return run(ctx, args) })
+	result, err := within(ctx, t.Name, budget.ToolTime(cmp.Or(t.Timeout, tool.DefaultTimeout), room.Time), func(ctx context.Context) (string, error) { return run(ctx, args) })
 	seen := result
 	if err != nil {
 		seen = err.Error()

@@ -71,6 +71,15 @@ var (
 	ErrRevoked = errors.New("this Bursar key has been revoked")
 )
 
+// Refused reports whether an error is the secret's fault, and not the ledger's.
+func Refused(err error) bool { return errors.Is(err, ErrUnknown) || errors.Is(err, ErrRevoked) }
+
+// Bearer is the secret in an Authorization header of that scheme.
+func Bearer(header string) (secret string, given bool) {
+	scheme, secret, _ := strings.Cut(header, " ")
+	return strings.TrimSpace(secret), strings.EqualFold(scheme, "Bearer")
+}
+
 // Authenticate finds the caller that a secret stands for. It asks the ledger each
 // time, so that a key revoked by any process stops at once.
 func Authenticate(ctx context.Context, l *ledger.Ledger, secret string) (Caller, error) {

@@ -13,17 +13,16 @@ import (
 
 // ServeHTTP serves those who show a key.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	caller, err := access.Caller{}, errNoKey
-	if strings.EqualFold(scheme, "Bearer") {
-		caller, err = s.authenticate(r.Context(), strings.TrimSpace(secret))
+	if secret, given := access.Bearer(r.Header.Get("Authorization")); given {
+		caller, err = s.authenticate(r.Context(), secret)
 	}
 	switch {
 	case err == nil && caller.Within != nil && !openToJobs(r):
 		writeError(w, newError(http.StatusForbidden, "forbidden", "this is running inside job "+caller.Within.ID+", whose secret only starts and follows the jobs below it"))
 	case err == nil:
 		s.as(caller).ServeHTTP(w, r)
-	case errors.Is(err, errNoKey), errors.Is(err, access.ErrUnknown), errors.Is(err, access.ErrRevoked):
+	case errors.Is(err, errNoKey), access.Refused(err):
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		writeError(w, newError(http.StatusUnauthorized, "unauthorized", err.Error()))
 	default:

@@ -66,7 +66,7 @@ func (s *Server) fleet(ctx context.Context, r *request, in *FleetID) (apiv1.Flee
 	name, err := s.jobs.FleetOf(ctx, in.Agent)
 	var agents []ledger.FundName
 	if err == nil && in.Agent == "" {
-		agents, err = s.jobs.Ledger.Funds(ctx, ledger.AgentFund(""), "", 1000)
+		agents, err = s.jobs.AgentFleets(ctx)
 	}
 	if err != nil {
 		return apiv1.Fleet{}, err

@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -31,32 +30,20 @@ type local struct {
 }
 
 // Open opens a database, and meters in this process.
-func Open(ctx context.Context, database string, cfg *config.Config, agents config.Agents, upstream http.RoundTripper, log *slog.Logger) (_ Books, err error) {
-	l, err := ledger.Open(ctx, database)
+func Open(ctx context.Context, database string, cfg *config.Config, agents config.Agents, upstream http.RoundTripper, log *slog.Logger) (Books, error) {
+	jobs, err := job.Open(ctx, database, false, log)
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, l.Close())
-		}
-	}()
-	settings, err := tenant.Open(ctx, l)
+	b := &local{jobs: jobs}
+	if err = jobs.Publish(ctx, cfg, tenant.Guest); err == nil {
+		jobs.Configure(cfg, agents)
+		b.stopWatching, err = jobs.Watch(ctx)
+	}
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, jobs.Close())
 	}
-	if cfg.Path != "" {
-		source, _ := filepath.Abs(cfg.Path) // It has been read.
-		if err := settings.Publish(ctx, source, cfg.Tenant, tenant.Guest); err != nil {
-			return nil, err
-		}
-	}
-	b := &local{jobs: job.New(l, settings, false, log)}
-	b.jobs.Configure(cfg, agents)
-	if b.stopWatching, err = b.jobs.Watch(ctx); err != nil {
-		return nil, err
-	}
-	b.meter = meter.New(b.jobs, upstream, log)
+	b.meter = meter.New(jobs, upstream, log)
 	return b, nil
 }
 
@@ -64,8 +51,7 @@ func (b *local) Close(ctx context.Context) error {
 	defer context.AfterFunc(ctx, b.jobs.Ledger.GiveUp)()
 	b.meter.Drain(ctx)
 	b.stopWatching()
-	b.jobs.Courier.Close()
-	return b.jobs.Ledger.Close()
+	return b.jobs.Close()
 }
 
 func (b *local) Start(_ context.Context, spec job.Spec) (Job, error) {

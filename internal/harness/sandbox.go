@@ -22,12 +22,6 @@ func (r *Run) confine(ctx context.Context) (*sandbox.Sandbox, error) {
 	return box, nil
 }
 
-// freeze stops the program's whole tree until thaw or end. After an error nothing is
-// frozen; on Windows it is always errors.ErrUnsupported.
-func (p *process) freeze() error { return p.box.Freeze() }
-
-func (p *process) thaw() { p.box.Thaw() }
-
 // release gives up the sandbox of a program that has exited, and says how its job is to finish.
 func (p *process) release(status int) apiv1.Finish {
 	finish := apiv1.Finish{ExitStatus: status}

@@ -139,7 +139,7 @@ func (s *supervisor) because(c budget.Cap) bool {
 func (s *supervisor) park(outOfTime bool) {
 	if s.resumed = (time.Time{}); !s.parked {
 		s.relay.setFrozen(true) // No answer may end while the freeze takes hold.
-		err := s.freeze()
+		err := s.box.Freeze()
 		s.parked, s.frozen = true, err == nil
 		if s.relay.setFrozen(s.frozen); err != nil {
 			s.Tell("the program could not be frozen, so only its model calls wait: " + err.Error())
@@ -161,7 +161,7 @@ func (s *supervisor) unpark() {
 	}
 	if s.relay.answering() || time.Since(s.resumed) >= thawPatience {
 		s.giveBack()
-		s.thaw()
+		s.box.Thaw()
 		s.parked, s.frozen, s.resumed = false, false, time.Time{}
 		s.relay.setFrozen(false)
 	}

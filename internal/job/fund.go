@@ -80,6 +80,11 @@ func (s *Service) Standings(ctx context.Context, names ...ledger.FundName) (stan
 	return standings, err
 }
 
+// AgentFleets lists the funds of the first thousand agents that have had a job or a cap.
+func (s *Service) AgentFleets(ctx context.Context) ([]ledger.FundName, error) {
+	return s.Ledger.Funds(ctx, ledger.AgentFund(""), "", 1000)
+}
+
 // SetCaps changes the caps of a fund that are named, over those of the files.
 func (s *Service) SetCaps(ctx context.Context, by *access.Caller, name ledger.FundName, caps budget.Windows) (Standing, error) {
 	return s.changeFund(ctx, by, name, caps, func(t *txn, f *ledger.Fund, w budget.Window) error {

@@ -71,9 +71,8 @@ const (
 
 // Service acts on the jobs of one ledger, as one process.
 type Service struct {
-	Ledger *ledger.Ledger
-	Tenant *tenant.Store
-	// Courier must be closed before the Ledger.
+	Ledger  *ledger.Ledger
+	Tenant  *tenant.Store
 	Courier *notify.Courier
 	// Observe, if it is set before the first write, is told what has committed. It is called concurrently.
 	Observe func(*Fact)

@@ -35,7 +35,7 @@ func (t *txn) tellOfFailure(j *ledger.Job) {
 	t.post(ledger.Notice{Topic: ledger.FailureTopic, Reason: j.Reason, Agent: j.Agent, Account: j.Account, Job: j.ID, Message: j.Message, Command: Command("show", j.ID, "")})
 }
 
-// sound stores an alarm and tells of it, and reports whether it is the first with that key.
+// sound stores an alarm and tells of it, if it is the first with that key.
 func (t *txn) sound(a ledger.Alarm, once string) {
 	if t.AddAlarm(a, once) {
 		t.post(ledger.Notice{Topic: ledger.AlarmTopic, Kind: a.Kind, Reason: a.Reason, Agent: a.Agent, Alarm: t.LastAlarm(), Message: a.Message, Command: "bursar alarms"})

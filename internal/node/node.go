@@ -10,7 +10,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -49,25 +48,17 @@ type Node struct {
 
 // Open opens a database. Configure must follow.
 func Open(ctx context.Context, database string, standing tenant.Standing, log *slog.Logger) (*Node, error) {
-	l, err := ledger.Open(ctx, database)
+	jobs, err := job.Open(ctx, database, standing == tenant.Server, log)
 	if err != nil {
 		return nil, err
 	}
-	settings, err := tenant.Open(ctx, l)
-	if err != nil {
-		return nil, errors.Join(err, l.Close())
-	}
-	n := &Node{Jobs: job.New(l, settings, standing == tenant.Server, log), standing: standing, log: log}
-	n.api = api.New(n.Jobs, log)
+	n := &Node{Jobs: jobs, api: api.New(jobs, log), standing: standing, log: log}
 	n.observeJobs()
 	return n, nil
 }
 
-// Close makes a last try at the notifications, and closes the database.
-func (n *Node) Close() error {
-	n.Jobs.Courier.Close()
-	return n.Jobs.Ledger.Close()
-}
+// Close closes the database.
+func (n *Node) Close() error { return n.Jobs.Close() }
 
 // Configure takes up a config, at the start or later.
 func (n *Node) Configure(ctx context.Context, cfg *config.Config, agents config.Agents) error {
@@ -76,16 +67,10 @@ func (n *Node) Configure(ctx context.Context, cfg *config.Config, agents config.
 			return err
 		}
 	}
-	if cfg.Path != "" {
-		source, err := filepath.Abs(cfg.Path)
-		if err != nil {
-			return err
-		}
-		if err := n.Jobs.Tenant.Publish(ctx, source, cfg.Tenant, n.standing); errors.Is(err, tenant.ErrUnread) && n.standing == tenant.Reader {
-			n.Unread = true
-		} else if err != nil {
-			return err
-		}
+	if err := n.Jobs.Publish(ctx, cfg, n.standing); errors.Is(err, tenant.ErrUnread) && n.standing == tenant.Reader {
+		n.Unread = true
+	} else if err != nil {
+		return err
 	}
 	if n.Jobs.Configure(cfg, agents); n.name != "" {
 		n.Jobs.Announce(n.name)

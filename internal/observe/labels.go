@@ -51,7 +51,7 @@ func (b *bounded[K, V]) get(key K) V {
 	return v
 }
 
-func dollars(amount price.USD) float64 { return float64(amount) / float64(100*price.Cent) }
+func dollars(amount price.USD) float64 { return float64(amount) / float64(price.Dollar) }
 
 // The outcomes of a call that was sent.
 const (

@@ -1,10 +1,8 @@
 package observe
 
 import (
-	"errors"
 	"log/slog"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -166,11 +164,11 @@ func (m *Metrics) Call(r *meter.Report) {
 // ServeHTTP serves a scrape to a key that may see every job.
 func (m *Metrics) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	caller, err := access.Caller{}, access.ErrUnknown
-	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		caller, err = access.Authenticate(r.Context(), m.ledger, strings.TrimSpace(secret))
+	if secret, given := access.Bearer(r.Header.Get("Authorization")); given {
+		caller, err = access.Authenticate(r.Context(), m.ledger, secret)
 	}
 	switch {
-	case errors.Is(err, access.ErrUnknown), errors.Is(err, access.ErrRevoked):
+	case access.Refused(err):
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		http.Error(w, "the metrics need a valid key, as Authorization: Bearer KEY; bursar keys create --role viewer makes one", http.StatusUnauthorized)
 	case err != nil:

@@ -117,8 +117,7 @@ func (s scrape) outbox(ctx context.Context) error {
 
 // fleet gives every window of the tenant's, and those of agents that have a cap.
 func (s scrape) fleet(ctx context.Context) error {
-	const mostFleets = 1000 // as the API lists
-	names, err := s.jobs.Ledger.Funds(ctx, ledger.AgentFund(""), "", mostFleets)
+	names, err := s.jobs.AgentFleets(ctx)
 	if err != nil {
 		return err
 	}

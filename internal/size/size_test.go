@@ -24,10 +24,10 @@ func FuzzPrefix(f *testing.F) {
 		f.Add(text, uint8(7))
 	}
 	f.Fuzz(func(t *testing.T, text string, tokens uint8) {
-		if whole := Prefix(text, Tokens(text)); whole != text {
+		if whole := prefix(text, Tokens(text)); whole != text {
 			t.Errorf("%q does not fit its own size", text)
 		}
-		start := Prefix(text, int64(tokens))
+		start := prefix(text, int64(tokens))
 		if Tokens(start) > int64(tokens) || utf8.ValidString(text) && !utf8.ValidString(start) {
 			t.Errorf("%q is cut to %q for %d tokens", text, start, tokens)
 		}

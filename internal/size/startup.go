@@ -22,7 +22,7 @@ func NewText(name, content string) Text { return Text{name, content, len(content
 // Trim drops what no budget of so many tokens could hold of each text.
 func Trim(texts []Text, tokens int64) (trimmed []Text) {
 	for _, t := range texts {
-		t.Content = Prefix(t.Content, tokens)
+		t.Content = prefix(t.Content, tokens)
 		trimmed = append(trimmed, t)
 	}
 	return trimmed
@@ -87,7 +87,7 @@ func (s *Startup) Fill(texts []Text, limit int64) {
 // cut is as much as gives a section of at most room tokens, to the end of a line if one is near.
 func (t Text) cut(room int64) string {
 	for tokens := room - Tokens(t.section("")); tokens > 0; tokens-- {
-		kept := Prefix(t.Content, tokens)
+		kept := prefix(t.Content, tokens)
 		if end := strings.LastIndexByte(kept, '\n'); end > len(kept)/2 {
 			kept = kept[:end]
 		}

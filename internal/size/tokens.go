@@ -35,8 +35,8 @@ func Tokens(text string) int64 {
 	return (sum + token - 1) / token
 }
 
-// Prefix is the start of a text that has at most so many tokens. It reads no further than that.
-func Prefix(text string, tokens int64) string {
+// prefix is the start of a text that has at most so many tokens. It reads no further than that.
+func prefix(text string, tokens int64) string {
 	left, fits := min(tokens, 1<<40)*token, 0
 	for end, cost := range pieces(text) {
 		if left -= cost; left < 0 {

@@ -90,7 +90,7 @@ func fault(d *config.Tool) string {
 	return ""
 }
 
-// head keeps the first MaxResult bytes, and discards the rest.
+// head keeps the first maxResult bytes, and discards the rest.
 type head struct {
 	data     []byte
 	overflow bool
@@ -101,7 +101,7 @@ type head struct {
 func (h *head) stopped() bool { return h.overflow && h.stop != nil }
 
 func (h *head) Write(p []byte) (int, error) {
-	room := MaxResult - len(h.data)
+	room := maxResult - len(h.data)
 	if h.data = append(h.data, p[:min(len(p), room)]...); len(p) > room {
 		h.overflow = true
 	}

@@ -30,7 +30,7 @@ const (
 
 // RoomOf is the room of so many tokens.
 func RoomOf(tokens int64) Room {
-	size := int(min(tokens, MaxResult) * BytesPerToken)
+	size := int(min(tokens, maxResult) * BytesPerToken)
 	return Room{size, size}
 }
 

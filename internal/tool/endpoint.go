@@ -76,7 +76,7 @@ func (e endpoint) run(ctx context.Context, call Call) Outcome {
 		// A write is heard out, since a server may abandon its work when the caller hangs up.
 		var from io.Reader = resp.Body
 		if retrySafe(e.definition.ToolSettings) {
-			from = io.LimitReader(from, MaxResult+1)
+			from = io.LimitReader(from, maxResult+1)
 		}
 		_, err = io.Copy(&body, from)
 	}

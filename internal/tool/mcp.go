@@ -31,7 +31,7 @@ const (
 	// startTime bounds a server's start, unless its entry has a timeout.
 	startTime = 30 * time.Second
 	// maxMessage leaves room for a result that comes twice, as text and as structure.
-	maxMessage = 4 * MaxResult
+	maxMessage = 4 * maxResult
 	maxTools   = 1000
 )
 
@@ -236,11 +236,7 @@ var unfitForName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
 // tools starts the server and lists its tools.
 func (s *server) tools(ctx context.Context) (tools []*Tool, err error) {
-	limit := s.definition.Timeout
-	if limit == 0 {
-		limit = startTime
-	}
-	ctx, cancel := context.WithTimeout(ctx, max(limit, 5*time.Second))
+	ctx, cancel := context.WithTimeout(ctx, max(cmp.Or(s.definition.Timeout, startTime), 5*time.Second))
 	defer cancel()
 	began := time.Now()
 	defer func() {
@@ -302,7 +298,7 @@ func (s *server) call(ctx context.Context, name string, call Call) Outcome {
 }
 
 func answer(kind Kind, text []byte) Outcome {
-	return Outcome{Kind: kind, Output: text[:min(len(text), MaxResult)], Overflow: len(text) > MaxResult}
+	return Outcome{Kind: kind, Output: text[:min(len(text), maxResult)], Overflow: len(text) > maxResult}
 }
 
 func resultText(result *mcp.CallToolResult) []byte {

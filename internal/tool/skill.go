@@ -33,7 +33,7 @@ func (b *Box) AddSkills(skills []config.Skill) error {
 		if i < 0 {
 			return answer(Refused, fmt.Appendf(nil, "There is no skill %.80q. The instructions list those that exist.", in.Name))
 		}
-		return loadSkill(&skills[i], in.File, int(min(in.FromLine, MaxResult)))
+		return loadSkill(&skills[i], in.File, int(min(in.FromLine, maxResult)))
 	})
 }
 

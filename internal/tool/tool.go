@@ -23,9 +23,10 @@ import (
 )
 
 const (
-	defaultTimeout = 15 * time.Second
-	// MaxResult is the most that is kept of a result, in bytes. A retry-safe tool that goes on is stopped.
-	MaxResult = 8 << 20
+	// DefaultTimeout bounds a call of a tool that has no timeout of its own.
+	DefaultTimeout = 15 * time.Second
+	// maxResult is the most that is kept of a result, in bytes. A retry-safe tool that goes on is stopped.
+	maxResult = 8 << 20
 )
 
 // Tool is one tool, ready to call.
@@ -78,7 +79,7 @@ type Outcome struct {
 	Kind Kind
 	// Cause says what went wrong, as a clause about "it", in at most maxCause bytes.
 	Cause string
-	// Output has at most MaxResult bytes, and Overflow is set if there were more.
+	// Output has at most maxResult bytes, and Overflow is set if there were more.
 	Output   []byte
 	Overflow bool
 }
@@ -182,7 +183,7 @@ func newTool(spec wire.Tool, s config.ToolSettings, run func(context.Context, Ca
 		spec.Schema = json.RawMessage(`{"type":"object","properties":{}}`)
 	}
 	t := &Tool{
-		Tool: spec, Timeout: cmp.Or(s.Timeout, defaultTimeout), Cost: *cmp.Or(s.Cost, new(price.USD)),
+		Tool: spec, Timeout: cmp.Or(s.Timeout, DefaultTimeout), Cost: *cmp.Or(s.Cost, new(price.USD)),
 		RetrySafe: retrySafe(s), Polls: s.Polls != nil && *s.Polls, Approval: s.Approval == config.Always, run: run,
 	}
 	// An agent's own schemas have been checked. One of an MCP server that cannot be read is left to that server.

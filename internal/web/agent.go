@@ -16,7 +16,7 @@ const latestJobs = 10_000
 
 // agentNames lists those that are defined here, and the first thousand that have had a job.
 func (v *visit) agentNames() ([]string, error) {
-	funds, err := v.books.Funds(v.ctx, ledger.AgentFund(""), "", 1000)
+	funds, err := v.jobs.AgentFleets(v.ctx)
 	names := slices.Collect(maps.Keys(v.jobs.Agents()))
 	for _, fund := range funds {
 		names = append(names, fund.Agent())

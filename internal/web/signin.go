@@ -34,13 +34,13 @@ func forPages(by access.Caller, err error) (_ access.Caller, refused bool, _ err
 	if err == nil && by.Role == ledger.Agent {
 		return access.Caller{}, true, errAgentKey
 	}
-	return by, errors.Is(err, access.ErrUnknown) || errors.Is(err, access.ErrRevoked), err
+	return by, access.Refused(err), err
 }
 
 // admit finds who is visiting, and whether they may send this request. Otherwise it has answered, or gives the error.
 func (v *visit) admit() (admitted bool, err error) {
 	var refused bool
-	if key, given := strings.CutPrefix(v.r.Header.Get("Authorization"), "Bearer "); given {
+	if key, given := access.Bearer(v.r.Header.Get("Authorization")); given {
 		v.by, refused, err = forPages(access.Authenticate(v.ctx, v.books, key))
 	} else {
 		v.by, refused, err = forPages(access.SignedIn(v.ctx, v.books, v.secret()))
