@@ -74,46 +74,6 @@ func (b *Bursar) start(ctx context.Context, spec *JobSpec, parent string) (*Job,
 // ID is the job's id, as the bursar command takes it.
 func (j *Job) ID() string { return j.entry.ID() }
 
-// HTTPClient makes model calls as this job. It meters OpenAI's Chat Completions, Responses
-// and embeddings, with Azure and compatible servers, Anthropic's Messages and Gemini, streamed
-// or not, at whatever address and with whatever key the SDK has. It refuses any other route
-// that could spend. A call whose context ends is still read until its cost is known.
-func (j *Job) HTTPClient() *http.Client { return &http.Client{Transport: transport{j}} }
-
-type transport struct{ *Job }
-
-func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	type result struct {
-		resp *http.Response
-		err  error
-	}
-	ctx, out, done := req.Context(), req.Clone(req.Context()), make(chan result)
-	go func() {
-		var r result
-		if watched, err := t.loops.modelCall(); err == nil {
-			r.resp, r.err = t.entry.Send(out, watched) //nolint:bodyclose // by the caller, or below
-		} else if r.err = err; out.Body != nil {
-			_ = out.Body.Close()
-		}
-		select {
-		case done <- r:
-		case <-ctx.Done():
-			if r.resp != nil {
-				_ = r.resp.Body.Close()
-			}
-		}
-	}()
-	select {
-	case r := <-done:
-		if r.err == nil {
-			r.resp.Request = req
-		}
-		return r.resp, public(r.err)
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
 const waitInterval = 250 * time.Millisecond
 
 // Wait returns once the job is not parked: nil if it can go on, and a [*LimitError] if it has ended.

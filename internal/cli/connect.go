@@ -9,8 +9,6 @@ import (
 	"log/slog"
 	"os"
 	"os/user"
-	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -160,47 +158,4 @@ func (a *app) openNode(ctx context.Context, standing tenant.Standing, cfg *confi
 		a.tell("the tenant's settings now come from " + now + ", in place of " + before)
 	}
 	return n, nil
-}
-
-// placeFlags is what a command needs to reach this database from any folder. It never holds a password.
-func (a *app) placeFlags(cfg *config.Config, location string) string {
-	switch given := a.database != "" || os.Getenv("BURSAR_DB") != ""; {
-	case !given && cfg.Path == "":
-		return ""
-	case location == a.place:
-		return " --db " + shellWord(a.place)
-	case !given:
-		path, _ := filepath.Abs(cfg.Path) // It has been read.
-		return " --config " + shellWord(path)
-	case a.database == "":
-		return ""
-	}
-	return " --db " + shellWord(a.place)
-}
-
-// hint adds to a command of Bursar's what it needs to reach the same place as this one.
-func (a *app) hint(command string) string {
-	if head, id, dashed := strings.Cut(command, " -- "); dashed {
-		return head + a.flags + " -- " + id
-	}
-	return command + a.flags
-}
-
-var endsInRaise = regexp.MustCompile(`: bursar (fleet raise|accounts raise|raise) [^\n]*$`)
-
-// complete is hint for a message that ends in a command, which its writer could not know the place for.
-func (a *app) complete(message string) string {
-	if at := endsInRaise.FindStringIndex(message); at != nil && !strings.Contains(message, a.flags) {
-		return message[:at[0]] + a.hint(message[at[0]:])
-	}
-	return message
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:@%+=,-]+$`)
-
-func shellWord(s string) string {
-	if plainWord.MatchString(s) {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }

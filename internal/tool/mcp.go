@@ -1,16 +1,12 @@
 package tool
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"mime"
-	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -43,74 +39,6 @@ type server struct {
 
 	mu      sync.Mutex
 	current *connection
-}
-
-type connection struct {
-	*mcp.ClientSession
-	stderr *tail
-	// box is nil if the server is no process of ours.
-	box *sandbox.Sandbox
-	// stop ends the server's processes, or its requests, and lost is closed when the session is over.
-	stop func()
-	lost chan struct{}
-
-	// A retired connection takes no more calls, and ends with the last of those in flight.
-	mu       sync.Mutex
-	inFlight int
-	retired  bool
-}
-
-// lastWords is what to add to the error of a server that has failed.
-func (c *connection) lastWords() string {
-	if c.box != nil {
-		if err := c.box.OutOfMemory(); err != nil {
-			return "; " + err.Error()
-		}
-	}
-	return c.stderr.said()
-}
-
-// enter counts a call in, unless the connection is retired.
-func (c *connection) enter() bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if !c.retired {
-		c.inFlight++
-	}
-	return !c.retired
-}
-
-// leave counts a call out. The last one waits for a retired server's end, so
-// that nobody is asked about a write while it can still land.
-func (c *connection) leave(retire bool) {
-	c.mu.Lock()
-	c.inFlight--
-	c.retired = c.retired || retire
-	last := c.retired && c.inFlight == 0
-	c.mu.Unlock()
-	if last {
-		c.stop()
-		_ = c.Close()
-	}
-}
-
-// callTool returns when ctx ends, which the SDK does not while it writes to a server that has stopped reading.
-func (c *connection) callTool(ctx context.Context, params *mcp.CallToolParams) (*mcp.CallToolResult, error) {
-	var (
-		result *mcp.CallToolResult
-		done   = make(chan error, 1)
-	)
-	go func() {
-		var err error
-		result, err = c.CallTool(ctx, params)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return result, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }
 
 func (s *server) name() string {
@@ -154,70 +82,6 @@ func (s *server) connect(ctx context.Context) (*connection, error) {
 	}()
 	s.current = c
 	return c, nil
-}
-
-// launch starts the server's process, if it has one, and sets c.stop.
-func (s *server) launch(c *connection) (mcp.Transport, error) {
-	life, cancel := context.WithCancel(context.Background())
-	if c.stop = cancel; s.definition.URL != "" {
-		client := &http.Client{
-			Transport:     within{life, endpoint{s.definition}},
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		}
-		return &mcp.StreamableClientTransport{Endpoint: s.definition.URL, HTTPClient: client, MaxRetries: -1, DisableStandaloneSSE: true, MaxEventSize: maxMessage}, nil
-	}
-	cmd, box, err := newProcess(life, s.definition, s.env, s.limits)
-	if err != nil {
-		cancel()
-		return nil, err
-	}
-	cmd.Stderr, c.box = c.stderr, box
-	stdin, errIn := cmd.StdinPipe()
-	stdout, errOut := cmd.StdoutPipe()
-	if err = errors.Join(errIn, errOut); err == nil {
-		err = box.Start(cmd)
-	}
-	if err != nil {
-		cancel()
-		box.Close()
-		return nil, cmp.Or(s.definition.CheckCommand(), err)
-	}
-	c.stop = sync.OnceFunc(func() {
-		cancel()
-		_ = cmd.Wait()
-		box.Close()
-	})
-	return &mcp.IOTransport{Reader: stdout, Writer: stdin, MaxLineLength: maxMessage}, nil
-}
-
-// within ends every request of a transport when its context does, and bounds the replies.
-type within struct {
-	ctx context.Context
-	http.RoundTripper
-}
-
-func (w within) RoundTrip(req *http.Request) (*http.Response, error) {
-	ctx, cancel := context.WithCancel(req.Context())
-	context.AfterFunc(w.ctx, cancel)
-	resp, err := w.RoundTripper.RoundTrip(req.WithContext(ctx))
-	if err != nil {
-		return nil, err
-	}
-	kind, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
-	if kind == "text/event-stream" && resp.StatusCode < http.StatusMultipleChoices { // The SDK bounds each event.
-		return resp, nil
-	}
-	// The body is read here, where an error fails one request. In the SDK it would fail the session.
-	defer resp.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(resp.Body, maxMessage+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(body) > maxMessage {
-		return nil, fmt.Errorf("its reply (%s) is larger than %d MB, the limit for a message; ask for less", resp.Status, maxMessage>>20)
-	}
-	resp.Body = io.NopCloser(bytes.NewReader(body))
-	return resp, nil
 }
 
 // close says goodbye, for as long as a server that is well would need.

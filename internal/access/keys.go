@@ -1,0 +1,49 @@
+package access
+
+import (
+	"context"
+	"slices"
+
+	"github.com/bursar/bursar/internal/ledger"
+)
+
+// Issue stores a new key, and returns it with its secret, which is never known again.
+func Issue(l *ledger.Ledger, key ledger.Key) (_ ledger.Key, secret string, err error) {
+	secret = NewSecret()
+	key.ID, key.Hash = NewID("key"), Hash(secret)
+	err = l.Write(func(tx *ledger.Tx) error {
+		key.CreatedAt = tx.Now()
+		tx.AddKey(key)
+		return nil
+	})
+	return key, secret, err
+}
+
+// tokenKey is the name of the operator's key that BURSAR_TOKEN sets.
+const tokenKey = "BURSAR_TOKEN"
+
+// EnsureOperator sees to it that somebody can sign in. A token becomes an
+// operator's key, in place of an earlier token; one that is a key already stays
+// what it is. Without a token or an operator, it makes a key and returns its secret.
+func EnsureOperator(ctx context.Context, l *ledger.Ledger, token string) (secret string, err error) {
+	keys, err := l.Keys(ctx)
+	if err != nil {
+		return "", err
+	}
+	if token != "" && !slices.ContainsFunc(keys, func(k ledger.Key) bool { return k.Hash == Hash(token) }) {
+		return "", l.Write(func(tx *ledger.Tx) error {
+			for _, k := range keys {
+				if k.Name == tokenKey {
+					tx.RevokeKey(k.ID)
+				}
+			}
+			tx.AddKey(ledger.Key{ID: NewID("key"), Hash: Hash(token), Name: tokenKey, Role: ledger.Operator})
+			return nil
+		})
+	}
+	if slices.ContainsFunc(keys, func(k ledger.Key) bool { return k.Role == ledger.Operator && k.RevokedAt == 0 }) {
+		return "", nil
+	}
+	_, secret, err = Issue(l, ledger.Key{Name: "operator", Role: ledger.Operator})
+	return secret, err
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/bursar/bursar/internal/config"
+)
+
+// placeFlags is what a command needs to reach this database from any folder. It never holds a password.
+func (a *app) placeFlags(cfg *config.Config, location string) string {
+	switch given := a.database != "" || os.Getenv("BURSAR_DB") != ""; {
+	case !given && cfg.Path == "":
+		return ""
+	case location == a.place:
+		return " --db " + shellWord(a.place)
+	case !given:
+		path, _ := filepath.Abs(cfg.Path) // It has been read.
+		return " --config " + shellWord(path)
+	case a.database == "":
+		return ""
+	}
+	return " --db " + shellWord(a.place)
+}
+
+// hint adds to a command of Bursar's what it needs to reach the same place as this one.
+func (a *app) hint(command string) string {
+	if head, id, dashed := strings.Cut(command, " -- "); dashed {
+		return head + a.flags + " -- " + id
+	}
+	return command + a.flags
+}
+
+var endsInRaise = regexp.MustCompile(`: bursar (fleet raise|accounts raise|raise) [^\n]*$`)
+
+// complete is hint for a message that ends in a command, which its writer could not know the place for.
+func (a *app) complete(message string) string {
+	if at := endsInRaise.FindStringIndex(message); at != nil && !strings.Contains(message, a.flags) {
+		return message[:at[0]] + a.hint(message[at[0]:])
+	}
+	return message
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:@%+=,-]+$`)
+
+func shellWord(s string) string {
+	if plainWord.MatchString(s) {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}

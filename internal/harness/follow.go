@@ -1,0 +1,74 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/bursar/bursar/internal/apiv1"
+	"github.com/bursar/bursar/internal/budget"
+	"github.com/bursar/bursar/internal/job"
+	"github.com/bursar/bursar/internal/ledger"
+)
+
+func (r *Run) tellLimits() {
+	given := &r.job.Limits
+	for _, c := range budget.Caps() {
+		if asked := r.Job.Limits[c]; asked > given.Of(c) {
+			r.Tell(fmt.Sprintf("%s is %s, the tenant's ceiling, and not %s", c.Reason(), c.Format(given[c]), c.Format(asked)))
+		}
+	}
+	if given.Chosen() == (budget.Limits{}) && r.Outer == nil {
+		r.Tell("this job is metered but has no cap; --budget sets one")
+	}
+}
+
+// stopped reports whether the job has ended under the program. One that was given
+// up while this process was suspended comes back with the next heartbeat.
+func (r *Run) stopped() bool {
+	return r.job.Status.Ended() && (r.job.Reason == nil || *r.job.Reason != job.ReasonProcessLost)
+}
+
+// reader is a way to read a job.
+type reader func(ctx context.Context, id string) (apiv1.Job, error)
+
+// beat reads it with a heartbeat.
+func (r *Run) beat(frozen bool) reader {
+	return func(ctx context.Context, id string) (apiv1.Job, error) {
+		return r.Client.Heartbeat(ctx, id, apiv1.Heartbeat{Frozen: frozen})
+	}
+}
+
+func (r *Run) follow(ctx context.Context, read reader) {
+	if r.look(ctx, read) {
+		r.tellNews()
+	}
+}
+
+// look reads the job and its news, and reports whether it could. The news is read first, so the job is no older.
+func (r *Run) look(ctx context.Context, read reader) bool {
+	ctx, cancel := context.WithTimeout(ctx, ledger.BeatInterval)
+	defer cancel()
+	news, _ := r.Client.Events(ctx, r.job.ID, r.lastEvent) // What is missed now is told next time.
+	j, err := read(ctx, r.job.ID)
+	if err == nil {
+		r.job, r.news = j, news
+	}
+	return err == nil
+}
+
+func (r *Run) tellNews() {
+	for _, e := range r.news {
+		switch r.lastEvent = e.ID; {
+		case (e.Kind == job.EventLimit || e.Kind == job.EventHeld) && r.job.Status == ledger.Waiting:
+			if r.Tell(e.Message + r.AnswerFlags); r.Outer != nil {
+				r.Tell("this exec runs inside another and cannot ask: answer from another terminal")
+			}
+		case e.Kind == job.EventUnpriced, e.Kind == job.EventRaised, e.Kind == job.EventJobQueued, e.Kind == job.EventTrial:
+			r.Tell(e.Message)
+		case slices.Contains([]string{job.EventEstimated, job.EventQueued, job.EventLoop, job.EventCutShort, job.EventBackground}, e.Kind) && !slices.Contains(r.told, e.Kind):
+			r.told = append(r.told, e.Kind)
+			r.Tell(e.Message)
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/bursar/bursar/internal/budget"
+	"github.com/bursar/bursar/internal/job"
+	"github.com/bursar/bursar/internal/ledger"
+)
+
+func (v *visit) answerHold() error {
+	h, err := v.readHold()
+	if err != nil {
+		return err
+	}
+	switch answer := v.r.PostForm.Get("answer"); {
+	case h.ClosedAt != 0:
+		err = errors.ErrUnsupported // showHold says who was first.
+	case answer == raise:
+		err = v.raise(&h)
+	default:
+		_, err = v.jobs.Answer(v.ctx, &v.by, h.ID, answer)
+	}
+	if err != nil {
+		return v.showHold(err)
+	}
+	return v.redirect("/holds/" + h.ID)
+}
+
+// typed reads the field of a raise.
+func (v *visit) typed(c budget.Cap) (int64, error) {
+	n, err := c.Parse(v.r.PostForm.Get(c.Key()))
+	if err != nil {
+		return 0, refuse(http.StatusBadRequest, "the new cap: %.200s", err.Error())
+	}
+	return n, nil
+}
+
+func (v *visit) raise(h *ledger.Hold) (err error) {
+	var (
+		limits  budget.Limits
+		windows budget.Windows
+	)
+	for _, b := range h.Blocks {
+		switch {
+		case b.Cap.OfAccount():
+			windows[b.Cap.Window()], err = v.typed(b.Cap)
+		case b.Cap != budget.Time:
+			limits[b.Cap], err = v.typed(b.Cap)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if h.Account == "" {
+		_, err = v.jobs.RaiseAt(v.ctx, &v.by, h.JobID, h.ID, limits)
+		return err
+	}
+	if _, err = v.jobs.RaiseCaps(v.ctx, &v.by, ledger.AccountFund(h.Account), windows); err != nil {
+		return err
+	}
+	if now, _ := v.readHold(); now.ClosedAt == 0 { // The account still lacks the room for its call, and this says how much.
+		_, err = v.jobs.Answer(v.ctx, &v.by, h.ID, job.Continue)
+	}
+	return err
+}

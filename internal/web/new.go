@@ -1,0 +1,64 @@
+package web
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/bursar/bursar/internal/access"
+	"github.com/bursar/bursar/internal/budget"
+	"github.com/bursar/bursar/internal/job"
+	"github.com/bursar/bursar/internal/ledger"
+)
+
+// draft is the form of a new job.
+type draft struct {
+	ID, Agent, Input, Budget, Account, Problem string
+	Agents                                     []string
+}
+
+// jobID is the same if the form is sent twice, and another if it was changed in between.
+func (d *draft) jobID() string {
+	return string(ledger.Runner) + "-" + access.Hash(fmt.Sprintf("%q", []string{d.ID, d.Agent, d.Input, d.Budget, d.Account}))[:12]
+}
+
+func (v *visit) draft() *draft {
+	d := &draft{ID: v.r.PostForm.Get("id"), Agent: v.field("agent"), Input: strings.ReplaceAll(v.r.PostForm.Get("input"), "\r\n", "\n"), Budget: v.field("budget"), Account: v.field("account")}
+	agents := v.jobs.Agents()
+	d.Agents = slices.DeleteFunc(slices.Sorted(maps.Keys(agents)), func(name string) bool { return agents[name].Program.Model == "" })
+	return d
+}
+
+func (v *visit) newJob() error {
+	d := v.draft()
+	d.ID = access.NewID("form")
+	return v.show(http.StatusOK, "new", "New job", d)
+}
+
+func (v *visit) startJob() (err error) {
+	d := v.draft()
+	spec := job.Spec{ID: d.jobID(), Agent: d.Agent, Account: d.Account, Kind: ledger.Runner, By: v.by, Input: d.Input, Origin: budget.Origin{Runner: true, Person: true}}
+	if d.Budget != "" {
+		spec.Rules.Limits[budget.Cost], err = budget.Cost.Parse(d.Budget)
+		if ceiling := v.jobs.Tenant.Current().Ceilings.Of(budget.Cost); err != nil {
+			err = refuse(http.StatusBadRequest, "the budget: %.200s", err.Error())
+		} else if spec.Rules.Limits[budget.Cost] > ceiling {
+			err = refuse(http.StatusBadRequest, "the budget is above the tenant's ceiling of %s", budget.Cost.Format(ceiling))
+		}
+	}
+	if strings.TrimSpace(d.Input) == "" {
+		err = refuse(http.StatusBadRequest, "the task must not be empty")
+	}
+	var j ledger.Job
+	if err == nil {
+		j, _, err = v.jobs.Start(spec)
+	}
+	if err != nil {
+		var status int
+		status, d.Problem = v.explain(err)
+		return v.show(status, "new", "New job", d)
+	}
+	return v.redirect("/jobs/" + j.ID)
+}
