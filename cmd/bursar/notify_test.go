@@ -212,6 +212,13 @@ func TestRunAndExecNotifyWithoutAServer(t *testing.T) {
 	bed.Eventually("a later command delivers it", func() bool { return bed.Run("exec", "--", "true").Status() == 0 && len(slack.accepted()) == 4 })
 }
 
+func TestRemoteExecHidesTheWebhookVariables(t *testing.T) {
+	t.Parallel()
+	bed := testbed.New(t, &sim.Provider{}, "notify: [{url_env: hook_url}]")
+	bed.Env = append(bed.Env, "hook_url="+newReceiver(t).url, "BURSAR_WEBHOOK_SECRET="+strings.Repeat("abcd", 8), "KEPT=kept")
+	bed.Run("exec", "--server", bed.Serve().URL, "--", "sh", "-c", `echo "[$hook_url$BURSAR_WEBHOOK_SECRET$KEPT]"`).Want(0, "[kept]")
+}
+
 func TestGoPackageNotifies(t *testing.T) {
 	t.Parallel()
 	hook := newReceiver(t)

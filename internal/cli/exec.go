@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"maps"
 	"net"
-	"os"
 	"os/exec"
 	"slices"
 
@@ -71,7 +70,8 @@ func (a *app) exec() *cobra.Command {
 		case config.IsPath(run.Job.Agent):
 			return usage("with --server, --agent must be the name of one of the server's agents, and not a file")
 		default:
-			run.Client, run.Gateway = a.remoteClient(server), server
+			cfg, _ := a.loadConfig() // The server has its own, but this one may name secrets that are in our environment.
+			run.Client, run.Gateway, run.Hidden = a.remoteClient(server), server, cfg.NotifyVariables()
 			return a.attend(cmd.Context(), run)
 		}
 	}
@@ -102,9 +102,6 @@ func (a *app) execHere(ctx context.Context, run *harness.Run) error {
 		return err
 	}
 	defer n.Close()
-	for _, name := range cfg.NotifyVariables() { // The node has read them, and the program must not.
-		_ = os.Unsetenv(name)
-	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
@@ -117,7 +114,7 @@ func (a *app) execHere(ctx context.Context, run *harness.Run) error {
 	cancel()
 	defer server.Stop(now)
 
-	run.Job.Agent, run.Client, run.Gateway = name, localClient(n), server.URL
+	run.Job.Agent, run.Client, run.Gateway, run.Hidden = name, localClient(n), server.URL, cfg.NotifyVariables()
 	run.Local = &harness.Local{Adopted: adopted, Providers: cfg.Providers, CutCalls: func() { server.Stop(now) }}
 	return a.attend(ctx, run)
 }

@@ -52,7 +52,7 @@ func AdoptBaseURLs(providers map[string]*config.Provider) (adopted []string, err
 func without(env []string, names ...string) []string {
 	return slices.DeleteFunc(env, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(names, strings.ToUpper(name))
+		return slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
 	})
 }
 
@@ -60,7 +60,7 @@ func without(env []string, names ...string) []string {
 // Where a name comes twice, os/exec keeps the last.
 func (r *Run) environment(job *apiv1.StartedJob) []string {
 	base := r.relay.url + gateway.JobPath(*job.APIKey)
-	env := append(without(os.Environ(), "BURSAR_TOKEN", "BURSAR_DB"), config.JobVariable+"="+job.ID, config.BaseVariable+"="+base)
+	env := append(without(without(os.Environ(), r.Hidden...), "BURSAR_TOKEN", "BURSAR_DB"), config.JobVariable+"="+job.ID, config.BaseVariable+"="+base)
 	if r.Outer != nil { // The outer exec has set the SDKs up, and only the address and the secret differ.
 		ours := strings.NewReplacer(r.Outer.Gateway+gateway.JobPath(r.Outer.Secret), base, r.Outer.Secret, *job.APIKey)
 		for i, entry := range env {

@@ -39,6 +39,8 @@ type Run struct {
 	Local *Local
 	// Outer is set if it is that of an exec which this one runs inside.
 	Outer *config.Outer
+	// Hidden are variables that the program must not get, besides Bursar's key and database.
+	Hidden []string
 	// Tell shows a line to the person.
 	Tell func(string)
 	// AnswerFlags is what another terminal must add to a command to reach this job.
