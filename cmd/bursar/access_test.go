@@ -119,3 +119,15 @@ func TestFirstOperatorKey(t *testing.T) {
 	bed.Env = append(bed.Env, "BURSAR_TOKEN=a-rotated-token")
 	bed.Serve().Call("GET /api/v1/keys", "").Want(401, "revoked")
 }
+
+func TestClaimToBeAHarnessLiftsOnlyTheDefaultSteps(t *testing.T) {
+	bed, s, _ := serve(t, verbose, "tenant: {defaults: {limits: {max_steps: 1}}, ceilings: {max_steps: 3}}", "own: {limits: {max_steps: 2}}")
+	key := bearer(bed)
+	for agent, steps := range map[string]int{"own": 2, "default": 3} {
+		s.Call("/api/v1/jobs", `{"kind":"exec","id":"`+agent+`","agent":"`+agent+`"}`, key).Want(200)
+		for range steps {
+			s.Call(chatPath, dime, key, "Bursar-Job: "+agent).Want(200)
+		}
+		s.Call(chatPath, dime, key, "Bursar-Job: "+agent).Want(402, "max_steps")
+	}
+}

@@ -57,7 +57,7 @@ func NewMetrics(jobs *job.Service, log *slog.Logger) *Metrics {
 		ledger:  jobs.Ledger,
 		handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 8}),
 
-		fees:     counter("bursar_tool_fees_usd_total", "Dollars charged for priced tools.", "agent"),
+		fees:     counter("bursar_tool_fees_usd_total", "Dollars charged for priced tools, before refunds.", "agent"),
 		firings:  counter("bursar_limit_firings_total", "Caps and loop detectors that fired, by the kind of event.", "agent", "kind", "reason"),
 		holds:    counter("bursar_holds_total", "Holds opened.", "agent", "kind"),
 		ends:     counter("bursar_jobs_ended_total", "Jobs that ended.", "agent", "status", "reason"),
@@ -78,9 +78,9 @@ func NewMetrics(jobs *job.Service, log *slog.Logger) *Metrics {
 		steps     = counter("bursar_steps_total", "Model calls booked.", "agent", "provider", "model")
 		estimated = counter("bursar_estimated_steps_total", "Steps whose usage or rates are an estimate.", "agent", "provider", "model")
 		unpriced  = counter("bursar_unpriced_steps_total", "Steps of a model without a price.", "agent", "provider", "model")
-		cost      = counter("bursar_cost_usd_total", "Dollars charged for steps.", "agent", "provider", "model")
+		cost      = counter("bursar_cost_usd_total", "Dollars charged for steps, before adjustments.", "agent", "provider", "model")
 		tokens    = counter("bursar_tokens_total", "Tokens of steps. The kinds do not overlap.", "agent", "provider", "model", "kind")
-		accounts  = counter("bursar_account_cost_usd_total", "Dollars charged to an account, for steps and tools.", "account")
+		accounts  = counter("bursar_account_cost_usd_total", "Dollars charged to an account, for steps and tools, before adjustments and refunds.", "account")
 	)
 	m.agents = bounded[string, string]{most: mostAgents, rest: other, make: clean}
 	m.accounts = bounded[string, prometheus.Counter]{most: mostAccounts, rest: other, make: func(name string) prometheus.Counter { return accounts.WithLabelValues(name) }}
