@@ -14,6 +14,8 @@
 // processes, so bursar inbox, bursar raise and a running bursar serve see these jobs.
 // A program that itself runs under bursar exec opens no database: its jobs are children
 // of that one, and are metered by it.
+//
+// The structs of this package may gain fields, so their literals must name those that they set.
 package bursar
 
 import (
@@ -43,6 +45,8 @@ type Config struct {
 	Transport http.RoundTripper
 	// Logger hears of faults that no call returns. The default is [slog.Default].
 	Logger *slog.Logger
+
+	_ struct{}
 }
 
 // Bursar is an open set of books. It is safe for concurrent use.
@@ -55,6 +59,7 @@ type Bursar struct {
 const closePatience = 30 * time.Second
 
 // Open reads the definitions and opens the database, which it creates if need be.
+// The books outlast ctx, until [Bursar.Close].
 func Open(ctx context.Context, c Config) (*Bursar, error) {
 	cfg, problems := config.Load(cmp.Or(c.File, config.Find()))
 	agents, more := cfg.Agents()
@@ -93,4 +98,5 @@ func open(ctx context.Context, c *Config, cfg *config.Config, agents config.Agen
 
 // Close waits up to 30 seconds for the calls in flight, charges an estimate for any that
 // remain, and closes the database. Unfinished jobs stay open, to be started again by their ids.
+// No call is sent afterwards. Closing again gives the same result.
 func (b *Bursar) Close() error { return public(b.close()) }

@@ -141,6 +141,8 @@ func TestBadInputIsNamed(t *testing.T) {
 	for want, spec := range map[string]bursar.JobSpec{
 		"MaxCost is not an amount":  {Limits: bursar.Limits{MaxCost: bursar.USD(math.NaN())}},
 		"from 0 to a billion":       {Limits: bursar.Limits{MaxCost: bursar.USD(-1)}},
+		"is not an amount of":       {Limits: bursar.Limits{MaxCost: bursar.USD(-1e-12)}},
+		"MaxCost is $0":             {Limits: bursar.Limits{MaxCost: bursar.USD(0)}},
 		"max_steps is negative":     {Limits: bursar.Limits{MaxSteps: -1}},
 		"the nearest is support":    {Agent: "supprt", Limits: bursar.Limits{MaxSteps: 1}},
 		"shorter than the shortest": {Limits: bursar.Limits{Timeout: 90}},

@@ -15,6 +15,7 @@ type LimitError struct {
 	// Job is the job that asked, or "" if it was not started.
 	Job string
 	// Reason is a stable code, such as max_cost, max_steps, timeout, loop, account.monthly or cancelled.
+	// A later release may add codes.
 	Reason string
 	// Limit and Used are the figures of the cap that fired, which may be a parent's, in
 	// dollars, seconds, steps or tokens. Both are zero if the reason is no cap over the job.
@@ -23,8 +24,10 @@ type LimitError struct {
 	Waiting bool
 	// RetryAt is when a fleet or an account will have room again by itself, or zero.
 	RetryAt time.Time
-	// Message has the figures in words, and the command that raises the cap.
+	// Message has the figures in words, and the command that raises the cap. Its wording may change.
 	Message string
+
+	_ struct{}
 }
 
 func (e *LimitError) Error() string { return "bursar: " + e.Message }

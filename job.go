@@ -28,6 +28,8 @@ type JobSpec struct {
 	Limits Limits
 	// OnBudget is over the agent's. If nothing sets it, a spent cap fails the job.
 	OnBudget OnBudget
+
+	_ struct{}
 }
 
 // Job is one run of an agent. It is safe for concurrent use.
@@ -37,7 +39,7 @@ type Job struct {
 	loops  loopWatch
 }
 
-// Start starts a job. A spent fleet refuses it with a [*LimitError].
+// Start starts a job, or finds the one with the spec's ID. A spent fleet refuses a new one with a [*LimitError].
 func (b *Bursar) Start(ctx context.Context, spec JobSpec) (*Job, error) {
 	return b.start(ctx, &spec, "")
 }
@@ -77,6 +79,7 @@ func (j *Job) ID() string { return j.entry.ID() }
 const waitInterval = 250 * time.Millisecond
 
 // Wait returns once the job is not parked: nil if it can go on, and a [*LimitError] if it has ended.
+// If ctx ends first, the job stays parked.
 func (j *Job) Wait(ctx context.Context) error {
 	for {
 		switch state, err := j.entry.Read(ctx); {
@@ -104,12 +107,14 @@ type Spent struct {
 	Cost Money
 	// Active is all its active time.
 	Active time.Duration
+
+	_ struct{}
 }
 
 // Spent reads what the job has used. A call is in it before its response ends.
 func (j *Job) Spent(ctx context.Context) (Spent, error) {
 	s, err := j.entry.Read(ctx)
-	return Spent{int(s.Steps), s.Tokens, Money{s.Cost}, s.Active}, public(err)
+	return Spent{Steps: int(s.Steps), Tokens: s.Tokens, Cost: Money{s.Cost, true}, Active: s.Active}, public(err)
 }
 
 // Finish completes the job, or fails it if it is parked on a call that was refused.

@@ -1,6 +1,7 @@
 package bursar
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -17,16 +18,21 @@ type Limits struct {
 	MaxInputTokens, MaxTokens int64
 	// MaxOutputTokens caps each answer. A lower one lets more calls run at once under a budget.
 	MaxOutputTokens int64
-	// MaxCost caps what the job and all its children spend on models and tools.
+	// MaxCost caps what the job and all its children spend on models and tools. USD(0) is refused.
 	MaxCost Money
 	// Timeout caps its active time. The clock stops while the job is parked, and from a
 	// model's final answer until the next call, and a person's answer sets it back to zero.
 	Timeout time.Duration
+
+	_ struct{}
 }
 
 func (l *Limits) resolve() (limits budget.Limits, err error) {
-	if l.MaxCost.nanos < 0 {
+	switch {
+	case l.MaxCost.nanos < 0:
 		return limits, fmt.Errorf("MaxCost %w", errAmount)
+	case l.MaxCost == USD(0): // What is left of a balance must not come to mean "no cap".
+		return limits, errors.New("MaxCost is $0, which pays for nothing: leave it unset to take the agent's")
 	}
 	limits = budget.Limits{
 		budget.Steps: int64(l.MaxSteps), budget.InputTokens: l.MaxInputTokens, budget.Tokens: l.MaxTokens,

@@ -22,9 +22,11 @@ type Tool struct {
 	// Timeout bounds one call. It defaults to 15 seconds.
 	Timeout time.Duration
 	// MaxResultTokens is the estimated size past which a result is cut. It defaults to 20,000.
-	MaxResultTokens int
+	MaxResultTokens int64
 	// Polls exempts from loop detection a tool that is meant to be called until something changes.
 	Polls bool
+
+	_ struct{}
 }
 
 // toolGrace is how long past its deadline a tool may take to return.
@@ -64,7 +66,7 @@ func (j *Job) Tool(ctx context.Context, t Tool, args string, run func(ctx contex
 	pair.Polls = t.Polls
 	if j.loops.add(pair); result != "" {
 		outcome := tool.Outcome{Output: []byte(result)}
-		result, _ = outcome.Shown(tool.RoomOf(cmp.Or(int64(t.MaxResultTokens), budget.DefaultToolResultTokens)).Within(room.Tokens, tool.SmallResult))
+		result, _ = outcome.Shown(tool.RoomOf(cmp.Or(t.MaxResultTokens, budget.DefaultToolResultTokens)).Within(room.Tokens, tool.SmallResult))
 	}
 	return result, err
 }
