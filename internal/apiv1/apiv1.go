@@ -43,5 +43,7 @@ func (d Dollars) MarshalText() ([]byte, error) { return price.USD(d).MarshalText
 
 // UnmarshalJSON reads a string or a number.
 func (d *Dollars) UnmarshalJSON(data []byte) error {
-	return (*price.USD)(d).UnmarshalText(bytes.Trim(data, `"`))
+	amount, err := price.ParseUSD(string(bytes.Trim(data, `"`)))
+	*d = Dollars(amount)
+	return err
 }

@@ -4,13 +4,21 @@ package node
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/bursar/bursar/internal/access"
 	"github.com/bursar/bursar/internal/api"
 	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/config"
+	"github.com/bursar/bursar/internal/gateway"
 	"github.com/bursar/bursar/internal/job"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/meter"
@@ -18,6 +26,7 @@ import (
 	"github.com/bursar/bursar/internal/observe"
 	"github.com/bursar/bursar/internal/runner"
 	"github.com/bursar/bursar/internal/tenant"
+	"github.com/bursar/bursar/internal/web"
 )
 
 // Node is an open ledger with the services on top of it.
@@ -117,4 +126,90 @@ func (n *Node) start(ctx context.Context, runs bool) (engine, error) {
 func (n *Node) Work(ctx context.Context) (stop func(context.Context), err error) {
 	e, err := n.start(ctx, true)
 	return e.drain, err
+}
+
+// Server is a node that is listening.
+type Server struct {
+	// URL is where it listens.
+	URL string
+	// Failed receives the error that stops it from accepting connections.
+	Failed <-chan error
+	// Stop takes no more calls, and returns once those in flight have settled.
+	// When its context ends they are cut. It may be called more than once.
+	Stop func(context.Context)
+}
+
+// Role is what a node does besides answering the health routes.
+type Role string
+
+// The roles.
+const (
+	Everything  Role = "all"
+	GatewayOnly Role = "gateway" // the gateway and the API
+	WorkersOnly Role = "workers" // the runner
+)
+
+// Serve runs a node on a listener.
+func (n *Node) Serve(ctx context.Context, listener net.Listener, audience gateway.Audience, role Role) (*Server, error) {
+	if n.standing == tenant.Server {
+		host, _ := os.Hostname() // It is only shown.
+		n.name = fmt.Sprintf("%s (%s)", host, listener.Addr())
+		n.Jobs.Announce(n.name)
+		if role != WorkersOnly {
+			n.Jobs.Courier.ServesPages(listener.Addr())
+		}
+	}
+	e, err := n.start(ctx, role != GatewayOnly)
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	handler := gateway.New(n.Jobs, e.meter, audience).ServeHTTP
+	if audience != gateway.OneProgram {
+		handler = web.New(n.Jobs, n.log).Before(handler)
+	}
+	server := &http.Server{
+		Handler: n.routes(handler, role), ErrorLog: slog.NewLogLogger(n.log.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 30 * time.Second, ReadTimeout: 5 * time.Minute, IdleTimeout: 5 * time.Minute, MaxHeaderBytes: 128 << 10,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+
+	var once sync.Once
+	stop := func(ctx context.Context) { once.Do(func() { drain(ctx, server, e) }) }
+	return &Server{URL: "http://" + listener.Addr().String(), Failed: failed, Stop: stop}, nil
+}
+
+// drain gives callers a moment to hear how their calls ended, and then drops them.
+func drain(ctx context.Context, server *http.Server, e engine) {
+	const lastWords = time.Second
+	callers, drop := context.WithCancel(context.WithoutCancel(ctx))
+	defer drop()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(lastWords, drop) })()
+	var wg sync.WaitGroup
+	wg.Go(func() {
+		_ = server.Shutdown(callers)
+		_ = server.Close()
+	})
+	e.drain(ctx)
+	time.AfterFunc(lastWords, drop)
+	wg.Wait()
+}
+
+func (n *Node) routes(rest http.HandlerFunc, role Role) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch path := r.URL.Path; {
+		case path == "/readyz" && !n.Jobs.Healthy():
+			http.Error(w, "the ledger cannot be written", http.StatusServiceUnavailable)
+		case path == "/readyz", path == "/healthz":
+			_, _ = io.WriteString(w, "ok\n")
+		case path == "/metrics" && n.metrics != nil:
+			n.metrics.ServeHTTP(w, r)
+		case role == WorkersOnly:
+			http.Error(w, "this node only runs jobs: call one that has the gateway and the API", http.StatusNotFound)
+		case strings.HasPrefix(path, apiv1.Root+"/"):
+			n.api.ServeHTTP(w, r)
+		default:
+			rest(w, r)
+		}
+	})
 }
