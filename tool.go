@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/bursar/bursar/internal/budget"
@@ -23,16 +22,15 @@ type Tool struct {
 	// Timeout bounds one call. It defaults to 15 seconds.
 	Timeout time.Duration
 	// MaxResultTokens is the estimated size past which a result is cut. It defaults to 20,000.
-	MaxResultTokens int
+	MaxResultTokens int64
 	// Polls exempts from loop detection a tool that is meant to be called until something changes.
 	Polls bool
+
+	_ struct{}
 }
 
-const (
-	defaultToolTimeout = 15 * time.Second
-	// toolGrace is how long past its deadline a tool may take to return.
-	toolGrace = 500 * time.Millisecond
-)
+// toolGrace is how long past its deadline a tool may take to return.
+const toolGrace = 500 * time.Millisecond
 
 // Tool calls run with args, which are the model's, and returns the result to show the model.
 //
@@ -59,7 +57,7 @@ func (j *Job) Tool(ctx context.Context, t Tool, args string, run func(ctx contex
 	if err != nil {
 		return "", public(err)
 	}
-	result, err := within(ctx, t.Name, budget.ToolTime(cmp.Or(t.Timeout, defaultToolTimeout), room.Time), func(ctx context.Context) (string, error) { return run(ctx, args) })
+	result, err := within(ctx, t.Name, budget.ToolTime(cmp.Or(t.Timeout, tool.DefaultTimeout), room.Time), func(ctx context.Context) (string, error) { return run(ctx, args) })
 	seen := result
 	if err != nil {
 		seen = err.Error()
@@ -68,7 +66,7 @@ func (j *Job) Tool(ctx context.Context, t Tool, args string, run func(ctx contex
 	pair.Polls = t.Polls
 	if j.loops.add(pair); result != "" {
 		outcome := tool.Outcome{Output: []byte(result)}
-		result, _ = outcome.Shown(tool.RoomOf(cmp.Or(int64(t.MaxResultTokens), budget.DefaultToolResultTokens)).Within(room.Tokens, tool.SmallResult))
+		result, _ = outcome.Shown(tool.RoomOf(cmp.Or(t.MaxResultTokens, budget.DefaultToolResultTokens)).Within(room.Tokens, tool.SmallResult))
 	}
 	return result, err
 }
@@ -105,55 +103,4 @@ func within(ctx context.Context, name string, limit time.Duration, run func(cont
 		panic(o.panicked)
 	}
 	return o.result, o.err
-}
-
-// loopWatch groups tool calls into steps for the detectors: those between two model
-// calls are one step, and in a job that makes no model calls each is its own.
-type loopWatch struct {
-	mu       sync.Mutex
-	detector loop.Detector
-	report   func(*loop.Finding) error
-	step     []loop.Pair
-	// unreported is a finding that the books have yet to hear.
-	unreported        *loop.Finding
-	hasTools, hasSent bool
-}
-
-// longestStep is the most calls that are taken for one step.
-const longestStep = 64
-
-func (w *loopWatch) add(p loop.Pair) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.step = append(w.step, p)
-}
-
-func (w *loopWatch) toolCall() error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.hasTools = true; w.hasSent && len(w.step) < longestStep {
-		return nil
-	}
-	return w.endStep()
-}
-
-// modelCall reports whether the job's tools are watched here.
-func (w *loopWatch) modelCall() (watched bool, err error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.hasSent = true
-	return w.hasTools, w.endStep()
-}
-
-func (w *loopWatch) endStep() error {
-	w.unreported, w.step = cmp.Or(w.unreported, w.detector.Step(w.step)), nil
-	if w.unreported == nil {
-		return nil
-	}
-	err := w.report(w.unreported)
-	if err == nil {
-		w.unreported = nil
-		w.detector.Clear()
-	}
-	return err
 }

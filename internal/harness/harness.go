@@ -12,10 +12,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
-	"github.com/bursar/bursar/internal/budget"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/config"
-	"github.com/bursar/bursar/internal/job"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/sandbox"
 )
@@ -33,14 +31,16 @@ const (
 // Run is one program and the job to run it as.
 type Run struct {
 	Command []string
-	Job     api.NewJob
-	Client  *api.Client
+	Job     apiv1.NewJob
+	Client  *apiv1.Client
 	// Gateway is the URL of the gateway that the program is to call.
 	Gateway string
 	// Local is set if that gateway is this process's own.
 	Local *Local
 	// Outer is set if it is that of an exec which this one runs inside.
 	Outer *config.Outer
+	// Hidden are variables that the program must not get, besides Bursar's key and database.
+	Hidden []string
 	// Tell shows a line to the person.
 	Tell func(string)
 	// AnswerFlags is what another terminal must add to a command to reach this job.
@@ -50,9 +50,9 @@ type Run struct {
 
 	relay       *relay
 	signals     chan os.Signal
-	job         api.Job
+	job         apiv1.Job
 	lastEvent   int64
-	news        []api.Event
+	news        []apiv1.Event
 	interrupted bool
 	// ctrlC is set if the keyboard has ended a frozen program.
 	ctrlC bool
@@ -72,7 +72,7 @@ type Local struct {
 
 // Result is how a run ended.
 type Result struct {
-	Job api.Job
+	Job apiv1.Job
 	// Status is the program's exit status, or 128 plus the signal that ended it.
 	Status int
 	// Interrupted is set if a signal to this process asked the program to end, and no limit had stopped its job.
@@ -119,7 +119,7 @@ func (r *Run) Run(ctx context.Context) (Result, error) {
 	p, release, err := r.launch(ctx, path, &started, box)
 	if err != nil {
 		release()
-		_, unfinished := r.Client.Finish(ctx, r.job.ID, 126)
+		_, unfinished := r.Client.Finish(ctx, r.job.ID, apiv1.Finish{ExitStatus: 126})
 		return Result{}, errors.Join(StartError{err}, unfinished)
 	}
 	status := r.supervise(ctx, p)
@@ -132,7 +132,7 @@ func (r *Run) Run(ctx context.Context) (Result, error) {
 }
 
 // launch starts the program, with its way to the gateway. release must follow, after an error too.
-func (r *Run) launch(ctx context.Context, path string, started *api.StartedJob, box *sandbox.Sandbox) (p *process, release func(), err error) {
+func (r *Run) launch(ctx context.Context, path string, started *apiv1.StartedJob, box *sandbox.Sandbox) (p *process, release func(), err error) {
 	if r.relay, err = openRelay(ctx, r.Gateway); err != nil {
 		return nil, func() {}, err
 	}
@@ -178,71 +178,9 @@ func (r *Run) withdraw(ctx context.Context, sig os.Signal) (result Result, err e
 	return result, err
 }
 
-func (r *Run) tellLimits() {
-	given := &r.job.Limits
-	for _, c := range budget.Caps() {
-		if asked := r.Job.Limits[c]; asked > given.Of(c) {
-			r.Tell(fmt.Sprintf("%s is %s, the tenant's ceiling, and not %s", c.Reason(), c.Format(given[c]), c.Format(asked)))
-		}
-	}
-	if given.Chosen() == (budget.Limits{}) && r.Outer == nil {
-		r.Tell("this job is metered but has no cap; --budget sets one")
-	}
-}
-
-// stopped reports whether the job has ended under the program. One that was given
-// up while this process was suspended comes back with the next heartbeat.
-func (r *Run) stopped() bool {
-	return r.job.Status.Ended() && (r.job.Reason == nil || *r.job.Reason != job.ReasonProcessLost)
-}
-
-// reader is a way to read a job.
-type reader func(ctx context.Context, id string) (api.Job, error)
-
-// beat reads it with a heartbeat.
-func (r *Run) beat(frozen bool) reader {
-	return func(ctx context.Context, id string) (api.Job, error) {
-		return r.Client.Heartbeat(ctx, id, api.Heartbeat{Frozen: frozen})
-	}
-}
-
-func (r *Run) follow(ctx context.Context, read reader) {
-	if r.look(ctx, read) {
-		r.tellNews()
-	}
-}
-
-// look reads the job and its news, and reports whether it could. The news is read first, so the job is no older.
-func (r *Run) look(ctx context.Context, read reader) bool {
-	ctx, cancel := context.WithTimeout(ctx, ledger.BeatInterval)
-	defer cancel()
-	news, _ := r.Client.Events(ctx, r.job.ID, r.lastEvent) // What is missed now is told next time.
-	j, err := read(ctx, r.job.ID)
-	if err == nil {
-		r.job, r.news = j, news
-	}
-	return err == nil
-}
-
-func (r *Run) tellNews() {
-	for _, e := range r.news {
-		switch r.lastEvent = e.ID; {
-		case (e.Kind == job.EventLimit || e.Kind == job.EventHeld) && r.job.Status == ledger.Waiting:
-			if r.Tell(e.Message + r.AnswerFlags); r.Outer != nil {
-				r.Tell("this exec runs inside another and cannot ask: answer from another terminal")
-			}
-		case e.Kind == job.EventUnpriced, e.Kind == job.EventRaised, e.Kind == job.EventJobQueued, e.Kind == job.EventTrial:
-			r.Tell(e.Message)
-		case slices.Contains([]string{job.EventEstimated, job.EventQueued, job.EventLoop, job.EventCutShort, job.EventBackground}, e.Kind) && !slices.Contains(r.told, e.Kind):
-			r.told = append(r.told, e.Kind)
-			r.Tell(e.Message)
-		}
-	}
-}
-
 // close finishes the job, and waits for the calls that the program left in flight.
-func (r *Run) close(ctx context.Context, how api.Finish) error {
-	finished, err := r.Client.FinishAs(ctx, r.job.ID, how)
+func (r *Run) close(ctx context.Context, how apiv1.Finish) error {
+	finished, err := r.Client.Finish(ctx, r.job.ID, how)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/ledger"
 )
@@ -139,7 +139,7 @@ func (s *supervisor) because(c budget.Cap) bool {
 func (s *supervisor) park(outOfTime bool) {
 	if s.resumed = (time.Time{}); !s.parked {
 		s.relay.setFrozen(true) // No answer may end while the freeze takes hold.
-		err := s.freeze()
+		err := s.box.Freeze()
 		s.parked, s.frozen = true, err == nil
 		if s.relay.setFrozen(s.frozen); err != nil {
 			s.Tell("the program could not be frozen, so only its model calls wait: " + err.Error())
@@ -161,7 +161,7 @@ func (s *supervisor) unpark() {
 	}
 	if s.relay.answering() || time.Since(s.resumed) >= thawPatience {
 		s.giveBack()
-		s.thaw()
+		s.box.Thaw()
 		s.parked, s.frozen, s.resumed = false, false, time.Time{}
 		s.relay.setFrozen(false)
 	}
@@ -169,7 +169,7 @@ func (s *supervisor) unpark() {
 
 // timeUp is when the job's time runs out if nothing changes, or zero.
 func (r *Run) timeUp() time.Time {
-	if r.job.RemainingSeconds == nil || r.job.Status != ledger.Running || r.job.Tree.Pace != api.Working {
+	if r.job.RemainingSeconds == nil || r.job.Status != ledger.Running || r.job.Tree.Pace != apiv1.Working {
 		return time.Time{}
 	}
 	return time.Now().Add(time.Duration(*r.job.RemainingSeconds * float64(time.Second)))

@@ -2,13 +2,11 @@ package job
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 
 	"github.com/bursar/bursar/internal/access"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/ledger"
-	"github.com/bursar/bursar/internal/price"
 )
 
 // What an operator sees and sets of the tenant's, an agent's or an account's spend.
@@ -80,6 +78,11 @@ func (s *Service) Standings(ctx context.Context, names ...ledger.FundName) (stan
 	return standings, err
 }
 
+// AgentFleets lists the funds of the first thousand agents that have had a job or a cap.
+func (s *Service) AgentFleets(ctx context.Context) ([]ledger.FundName, error) {
+	return s.Ledger.Funds(ctx, ledger.AgentFund(""), "", 1000)
+}
+
 // SetCaps changes the caps of a fund that are named, over those of the files.
 func (s *Service) SetCaps(ctx context.Context, by *access.Caller, name ledger.FundName, caps budget.Windows) (Standing, error) {
 	return s.changeFund(ctx, by, name, caps, func(t *txn, f *ledger.Fund, w budget.Window) error {
@@ -141,28 +144,4 @@ func (s *Service) changeFund(
 		return nil, nil
 	})
 	return standing, err
-}
-
-// Adjust corrects the cost of a step that was estimated or unpriced, and returns the step.
-func (s *Service) Adjust(by *access.Caller, id string, ordinal int64, cost price.USD, note string) (step ledger.Step, err error) {
-	if by.Role != ledger.Operator {
-		return step, forbidden("only an operator can adjust a step")
-	}
-	_, err = s.update(by, id, func(t *txn, j *ledger.Job) error {
-		var exists bool
-		switch step, exists = t.Step(j, ordinal); {
-		case !exists:
-			return problem(http.StatusNotFound, "unknown_step", "job %s has no step %d; %s lists them", id, ordinal, Command("show", id, ""))
-		case !step.Estimated && !step.Unpriced:
-			return conflict("step %d of job %s is charged what its provider reported, and only an estimated or unpriced step can be adjusted", ordinal, id)
-		case cost == step.Cost+step.Adjustment:
-			return nil
-		}
-		t.Record(j, ledger.Event{Kind: EventAdjusted, Actor: by.Name, Message: fmt.Sprintf(
-			"Step %d cost %s, and not %s. %s", ordinal, cost.Display(), (step.Cost + step.Adjustment).Display(), note)})
-		t.Adjust(j, &step, cost, by.Name, note)
-		t.watchFleet(j)
-		return nil
-	})
-	return step, err
 }

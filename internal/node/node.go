@@ -10,13 +10,13 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/bursar/bursar/internal/access"
 	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/gateway"
 	"github.com/bursar/bursar/internal/job"
@@ -48,25 +48,17 @@ type Node struct {
 
 // Open opens a database. Configure must follow.
 func Open(ctx context.Context, database string, standing tenant.Standing, log *slog.Logger) (*Node, error) {
-	l, err := ledger.Open(ctx, database)
+	jobs, err := job.Open(ctx, database, standing == tenant.Server, log)
 	if err != nil {
 		return nil, err
 	}
-	settings, err := tenant.Open(ctx, l)
-	if err != nil {
-		return nil, errors.Join(err, l.Close())
-	}
-	n := &Node{Jobs: job.New(l, settings, standing == tenant.Server, log), standing: standing, log: log}
-	n.api = api.New(n.Jobs, log)
+	n := &Node{Jobs: jobs, api: api.New(jobs, log), standing: standing, log: log}
 	n.observeJobs()
 	return n, nil
 }
 
-// Close makes a last try at the notifications, and closes the database.
-func (n *Node) Close() error {
-	n.Jobs.Courier.Close()
-	return n.Jobs.Ledger.Close()
-}
+// Close closes the database.
+func (n *Node) Close() error { return n.Jobs.Close() }
 
 // Configure takes up a config, at the start or later.
 func (n *Node) Configure(ctx context.Context, cfg *config.Config, agents config.Agents) error {
@@ -75,16 +67,10 @@ func (n *Node) Configure(ctx context.Context, cfg *config.Config, agents config.
 			return err
 		}
 	}
-	if cfg.Path != "" {
-		source, err := filepath.Abs(cfg.Path)
-		if err != nil {
-			return err
-		}
-		if err := n.Jobs.Tenant.Publish(ctx, source, cfg.Tenant, n.standing); errors.Is(err, tenant.ErrUnread) && n.standing == tenant.Reader {
-			n.Unread = true
-		} else if err != nil {
-			return err
-		}
+	if err := n.Jobs.Publish(ctx, cfg, n.standing); errors.Is(err, tenant.ErrUnread) && n.standing == tenant.Reader {
+		n.Unread = true
+	} else if err != nil {
+		return err
 	}
 	if n.Jobs.Configure(cfg, agents); n.name != "" {
 		n.Jobs.Announce(n.name)
@@ -93,8 +79,8 @@ func (n *Node) Configure(ctx context.Context, cfg *config.Config, agents config.
 }
 
 // Client speaks the API as an operator, which whoever can open the database is.
-func (n *Node) Client(name string) *api.Client {
-	return api.InProcess(n.api.As(access.Caller{Name: name, Role: ledger.Operator}))
+func (n *Node) Client(name string) *apiv1.Client {
+	return n.api.Client(access.Caller{Name: name, Role: ledger.Operator})
 }
 
 // engine is what makes calls: the heartbeat, the meter and perhaps the runner.
@@ -220,7 +206,7 @@ func (n *Node) routes(rest http.HandlerFunc, role Role) http.Handler {
 			n.metrics.ServeHTTP(w, r)
 		case role == WorkersOnly:
 			http.Error(w, "this node only runs jobs: call one that has the gateway and the API", http.StatusNotFound)
-		case strings.HasPrefix(path, api.Root+"/"):
+		case strings.HasPrefix(path, apiv1.Root+"/"):
 			n.api.ServeHTTP(w, r)
 		default:
 			rest(w, r)
