@@ -84,6 +84,12 @@ type target struct {
 
 func (t *target) rate() float64 { return float64(t.calls.Load()) / t.spent.Seconds() }
 
+// reset starts the count anew, and returns the calls so far.
+func (t *target) reset() int64 {
+	t.spent = 0
+	return t.calls.Swap(0)
+}
+
 // gatewayOf starts a server, which is called with an agent's key.
 func gatewayOf(bed *testbed.Bed) (*testbed.Server, *target) {
 	s, key := bed.Serve(), testbed.JSON[api.Key](bed, "keys", "create").Secret

@@ -126,8 +126,7 @@ func BenchmarkSoak(b *testing.B) {
 			fmt.Printf("minute %d: %d steps, %.0f MB\n", minute, aged.calls.Load(), memoryMB(server, "VmRSS"))
 		}
 	}
-	soaked := aged.calls.Swap(0)
-	aged.spent = 0
+	soaked := aged.reset()
 	_, fresh := gatewayOf(freshBed)
 	for range 3 {
 		inTurns(b, traffic, fresh, aged)

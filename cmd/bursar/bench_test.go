@@ -27,6 +27,9 @@ func init() {
 	}
 }
 
+// directHead starts a request as the provider itself would take it.
+const directHead = "POST /v1/chat/completions HTTP/1.1\r\nAuthorization: Bearer " + testbed.ProviderKey + "\r\n"
+
 func bareProxy(bed *testbed.Bed) *target {
 	self, err := os.Executable()
 	bed.Check(err)
@@ -36,7 +39,7 @@ func bareProxy(bed *testbed.Bed) *target {
 	bed.Check(err)
 	bed.Check(cmd.Start())
 	bed.Cleanup(func() { _ = cmd.Wait() })
-	t := &target{head: "POST /v1/chat/completions HTTP/1.1\r\nAuthorization: Bearer " + testbed.ProviderKey + "\r\n"}
+	t := &target{head: directHead}
 	_, err = fmt.Fscanln(stdout, &t.addr)
 	bed.Check(err)
 	return t
