@@ -88,7 +88,10 @@ func (f *flight) isStream(resp *http.Response) bool {
 func (f *flight) whole(resp *http.Response) (*http.Response, error) {
 	body, err := readAll(resp.Body, resp.ContentLength, maxAnswer)
 	_ = resp.Body.Close()
-	if err != nil {
+	if err != nil { // What came of the answer cannot be read, but was written.
+		if f.reading.OutputBytes = int64(len(body)); errors.Is(err, errOverLimit) {
+			f.reading.OutputBytes = maxAnswer
+		}
 		err = f.explain(err)
 	}
 	var settlement job.Settlement
@@ -201,6 +204,9 @@ func (b flowing) Read(p []byte) (int, error) {
 func (f *flight) explain(err error) error {
 	if cause := context.Cause(f.ctx); cause != nil && !errors.Is(cause, context.Canceled) {
 		return cause
+	}
+	if errors.Is(err, errOverLimit) {
+		err = fmt.Errorf("its answer, or one event of it, is over %d MB, the most that Bursar holds", maxAnswer>>20)
 	}
 	problem := f.call.failed(err)
 	f.log.Warn(problem.Message, "job", f.call.Job.ID)

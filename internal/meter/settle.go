@@ -26,12 +26,19 @@ func (f *flight) charge(cut error) job.Settlement {
 	parts := r.Parts
 	if !r.Final {
 		parts, step.Basis, step.Estimated = f.estimate(), ledger.Observed, true
-		settlement.Cause = "the provider reported no usage that could be believed"
-		if cut != nil {
+		switch {
+		case r.Doubt != "":
+			settlement.Cause = "the provider reported " + r.Doubt + ", which cannot be right"
+		case cut != nil:
 			settlement.Cause = "it ended before its usage came (" + strings.TrimSuffix(cut.Error(), ".") + ")"
+		default:
+			settlement.Cause = "the provider left out its usage, or a part of it"
 		}
 	}
-	f.bill(step, parts)
+	if f.bill(step, parts); step.Cost > max(price.MostBelieved, f.admission.Reservation.Cost) && r.Parts != nil {
+		r.Disbelieve("usage worth " + step.Cost.Display())
+		return f.charge(cut)
+	}
 	if r.Final && r.CostStated {
 		step.Cost, step.Basis, step.Estimated, step.Unpriced = r.Cost, ledger.Stated, false, false
 		for i := range step.Bill {
@@ -105,20 +112,19 @@ const (
 // estimate completes whatever usage was reported with what was seen of the call.
 // What it adds never passes the reservation.
 func (f *flight) estimate() []wire.Part {
-	var usage price.Usage
-	if len(f.reading.Parts) > 0 {
-		usage = f.reading.Parts[0].Usage
-	}
-	reserved := &f.admission.Reservation
-	if f.request.Background && !f.reading.Ended { // It runs on, under an id that never came.
+	r, reserved := f.reading, &f.admission.Reservation
+	if f.request.Background && !r.Ended { // It runs on, under an id that never came.
 		return []wire.Part{{Usage: price.Usage{price.Input: reserved.Input, price.Output: reserved.Output}}}
 	}
-	if usage.InputTokens() == 0 {
-		usage[price.Input] = min(reserved.Input, 1+f.bound.size*inputTokensPerKB/1000)
+	parts := make([]wire.Part, max(1, len(r.Parts)))
+	copy(parts, r.Parts)
+	input, output := r.Tokens()
+	if input == 0 || r.Doubt != "" {
+		parts[0].Usage[price.Input] += max(0, min(1+f.bound.size*inputTokensPerKB/1000, reserved.Input)-input)
 	}
-	output := max(f.reading.OutputBytes/outputBytesPerToken, int64(time.Since(f.sentAt).Seconds()*unseenTokensPerSecond))
-	usage[price.Output] += max(0, min(1+output, reserved.Output)-usage.OutputTokens())
-	return []wire.Part{{Usage: usage}}
+	seen := max(r.OutputBytes/outputBytesPerToken, int64(time.Since(f.sentAt).Seconds()*unseenTokensPerSecond))
+	parts[0].Usage[price.Output] += max(0, min(1+seen, reserved.Output)-output)
+	return parts
 }
 
 // settle books the call, and returns its job with the caps over it. While the ledger

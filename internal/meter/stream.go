@@ -5,9 +5,13 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"time"
 
 	"github.com/bursar/bursar/internal/wire"
 )
+
+// lastWords is how long a caller has to read why its stream was cut.
+const lastWords = 2 * time.Second
 
 // relay replaces a stream's body with one that gives each event as it arrives.
 // The provider's side is read to its end whether or not the caller stays.
@@ -21,6 +25,8 @@ func (f *flight) relay(caller context.Context, resp *http.Response, hideUsage bo
 		defer land()
 		defer source.Close()
 		defer context.AfterFunc(caller, func() { w.CloseWithError(caller.Err()) })()
+		// A caller that does not read must not keep a call that has been cut from settling.
+		defer context.AfterFunc(f.ctx, func() { time.AfterFunc(lastWords, func() { w.CloseWithError(context.Cause(f.ctx)) }) })()
 		err := f.pump(source, w, hideUsage)
 		f.tell(err)
 		w.CloseWithError(err)

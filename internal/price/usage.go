@@ -99,6 +99,9 @@ type Line struct {
 	Rate  USD    `json:"usd_per_million"`
 }
 
+// MostBelieved is the most that a provider can say a call has cost, unless more was reserved for it.
+const MostBelieved = 10_000 * Dollar
+
 // maxCallCost keeps the totals of absurd calls within an int64.
 const maxCallCost = 1e6 * Dollar
 

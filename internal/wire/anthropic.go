@@ -163,13 +163,12 @@ func (r *Reading) anthropicUsage(usage rawjson.Value) {
 	for iteration := range usage.Get("iterations").Each() {
 		var a anthropicUsage
 		a.update(r, iteration)
-		r.Parts = append(r.Parts, Part{Model: iteration.Get("model").Text(), Usage: a.units()})
+		if r.Parts = append(r.Parts, Part{Model: nameIn(iteration.Get("model")), Usage: a.units()}); len(r.Parts) > maxParts {
+			break
+		}
 	}
-	switch {
-	case len(r.Parts) == 0:
+	if len(r.Parts) == 0 {
 		r.Parts = append(r.Parts, Part{Usage: r.anthropic.units()})
-	case len(r.Parts) > maxParts:
-		r.implausible = true
 	}
 	r.Parts[0].Usage[price.WebSearch] = r.searches
 }

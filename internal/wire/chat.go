@@ -113,7 +113,7 @@ func (r *Reading) chatUsage(usage rawjson.Value) (u price.Usage) {
 		u[price.Output] += hidden
 	}
 	r.openAIDetails(&u, usage.Get("prompt_tokens_details"), usage.Get("completion_tokens_details"))
-	u.Move(price.Input, price.CacheRead, r.count(usage.Get("prompt_cache_hit_tokens"))-u[price.CacheRead])
+	r.cached(&u, usage.Get("prompt_cache_hit_tokens"))
 	return u
 }
 

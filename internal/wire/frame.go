@@ -8,8 +8,9 @@ import (
 // the items of the JSON array that Gemini streams without alt=sse. Joined, the
 // frames are the stream, byte for byte.
 type Splitter struct {
-	pending []byte
-	scanned int // how much of pending holds no end of a frame
+	// pending is the end of buffer.
+	buffer, pending []byte
+	scanned         int // how much of pending holds no end of a frame
 
 	form     byte // 0 until known, '[' for an array, ':' for events
 	depth    int
@@ -17,7 +18,20 @@ type Splitter struct {
 }
 
 // Write adds bytes, and invalidates the frames returned so far.
-func (s *Splitter) Write(p []byte) { s.pending = append(s.pending, p...) }
+func (s *Splitter) Write(p []byte) {
+	if len(s.pending) < len(s.buffer) {
+		s.buffer = s.buffer[:copy(s.buffer, s.pending)]
+	}
+	if s.form == 0 {
+		if start := bytes.TrimLeft(p, " \t\r\n"); len(start) > 0 {
+			if s.form = ':'; start[0] == '[' {
+				s.form = '['
+			}
+		}
+	}
+	s.buffer = append(s.buffer, p...)
+	s.pending = s.buffer
+}
 
 // Pending is the number of bytes of the frame that is not yet whole.
 func (s *Splitter) Pending() int { return len(s.pending) }
@@ -25,11 +39,6 @@ func (s *Splitter) Pending() int { return len(s.pending) }
 // Next returns the next whole frame with the JSON that it carries, or nil.
 // Once the stream has ended, it returns what is left as a last frame.
 func (s *Splitter) Next(ended bool) (frame, data []byte) {
-	if start := bytes.TrimLeft(s.pending, " \t\r\n"); s.form == 0 && len(start) > 0 {
-		if s.form = ':'; start[0] == '[' {
-			s.form = '['
-		}
-	}
 	var end int
 	switch s.form {
 	case '[':
@@ -92,6 +101,7 @@ func (s *Splitter) endOfItem() int {
 // eventData joins the data lines of an event. A frame without any that is plain
 // JSON, as when a server ignores "stream", is its own data.
 func eventData(frame []byte) (data []byte) {
+	frame = bytes.TrimLeft(frame, "\ufeff \t\r\n") // A stream may start with a byte-order mark.
 	for line := range bytes.Lines(frame) {
 		value, ok := bytes.CutPrefix(line, []byte("data:"))
 		switch {
@@ -102,7 +112,7 @@ func eventData(frame []byte) (data []byte) {
 			data = append(data, value...)
 		}
 	}
-	if data == nil && frame[0] == '{' {
+	if data == nil && bytes.HasPrefix(frame, []byte("{")) {
 		return frame
 	}
 	return bytes.TrimSpace(data)

@@ -123,7 +123,7 @@ func (r *Reading) geminiUsage(usage rawjson.Value) (u price.Usage) {
 	prompt := []string{"promptTokensDetails", "toolUsePromptTokensDetails", "promptTokenDetails"} // The last is that of embeddings.
 
 	u[price.Input] = r.count(usage.Get("promptTokenCount")) + r.count(usage.Get("toolUsePromptTokenCount"))
-	u.Move(price.Input, price.CacheRead, r.count(usage.Get("cachedContentTokenCount")))
+	r.cached(&u, usage.Get("cachedContentTokenCount"))
 	u.Move(price.CacheRead, price.CacheReadAudio, modality("AUDIO", "cacheTokensDetails"))
 	u.Move(price.CacheRead, price.CacheReadImage, modality("IMAGE", "cacheTokensDetails"))
 	u.Move(price.Input, price.InputAudio, modality("AUDIO", prompt...)-u[price.CacheReadAudio])

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +26,8 @@ type Reading struct {
 	CostStated bool
 	// Final is set once Parts is the provider's last word, and can be believed.
 	Final bool
+	// Doubt says what is wrong with the usage, if anything. Parts then holds the figures that could be right.
+	Doubt string
 	// Ended is set once a response of the Responses API is no longer queued or running.
 	Ended bool
 	// CallsTool is set when the answer leaves the caller more to do.
@@ -35,9 +39,8 @@ type Reading struct {
 	stopped            bool // the model has said why it stopped
 	failed, turnedAway bool
 	// searches is counted from events, where the usage does not count them.
-	searches    int64
-	implausible bool
-	anthropic   anthropicUsage
+	searches  int64
+	anthropic anthropicUsage
 }
 
 // Part is the usage of one model. An empty Model is that of the response.
@@ -100,18 +103,20 @@ func (r *Reading) noteError(v rawjson.Value) {
 
 // Rejected reports whether the response was only the provider's refusal of the call.
 func (r *Reading) Rejected() bool {
-	return r.turnedAway && r.OutputBytes == 0 && r.tokens() == 0 && r.Cost == 0
+	input, output := r.Tokens()
+	return r.turnedAway && r.OutputBytes == 0 && input+output == 0 && r.Cost == 0
 }
 
 // Answered reports whether the model gave a final answer: one that is no error
 // and calls no tool.
 func (r *Reading) Answered() bool { return !r.failed && !r.CallsTool }
 
-func (r *Reading) tokens() (n int64) {
+// Tokens sums the parts.
+func (r *Reading) Tokens() (input, output int64) {
 	for i := range r.Parts {
-		n += r.Parts[i].Usage.InputTokens() + r.Parts[i].Usage.OutputTokens()
+		input, output = input+r.Parts[i].Usage.InputTokens(), output+r.Parts[i].Usage.OutputTokens()
 	}
-	return n
+	return input, output
 }
 
 // FeedWhole reads a response that is not a stream.
@@ -123,42 +128,75 @@ func (r *Reading) FeedWhole(body []byte) {
 }
 
 // conclude decides whether the usage is final. Servers that do not count send
-// zeros, and those are no usage at all.
+// zeros, but every call has input, and an answer that can be seen has output.
 func (r *Reading) conclude() {
-	if r.implausible {
-		r.Parts, r.CostStated, r.implausible = nil, false, false
+	input, output := r.Tokens()
+	if input+output > maxUsage || len(r.Parts) > maxParts {
+		r.Disbelieve("more tokens than one call can use")
 	}
-	r.Final = r.stopped && (r.tokens() > 0 || r.CostStated && r.Cost > 0)
+	counted := input > 0 && (output > 0 || r.OutputBytes == 0)
+	r.Final = r.stopped && r.Doubt == "" && (counted || r.CostStated && r.Cost > 0)
 }
 
-// The most that one call can plausibly use and cost. Usage beyond these, or
-// below zero, is treated as missing.
+// Disbelieve drops all of the usage.
+func (r *Reading) Disbelieve(doubt string) { r.Parts, r.Final, r.Doubt = nil, false, doubt }
+
 const (
-	maxCount      = 1<<31 - 1
-	maxStatedCost = 10_000 * price.Dollar
-	maxParts      = 1000 // iterations, or searches
+	// maxCount is the largest number in a request.
+	maxCount = 1<<31 - 1
+	// The most that one call can plausibly use: ten of the largest context windows.
+	maxUsage = 100_000_000
+	maxParts = 1000 // iterations, or searches
 )
 
-// count reads a reported number. Providers leave out zeros.
+// count reads a reported number, rounded up. Providers leave out zeros.
 func (r *Reading) count(v rawjson.Value) int64 {
 	if !v.Given() {
 		return 0
 	}
 	n, err := strconv.ParseFloat(strings.Trim(string(v.Raw()), `"`), 64)
-	if err != nil || !(n >= 0 && n <= maxCount) {
-		r.implausible = true
+	if err != nil || !(n >= 0 && n <= maxUsage) {
+		r.doubt(v)
 		return 0
 	}
-	return int64(n)
+	return int64(math.Ceil(n))
+}
+
+// doubt notes the first figure that cannot be right. Only a number is quoted, since other text may be the model's.
+func (r *Reading) doubt(v rawjson.Value) {
+	switch {
+	case r.Doubt != "":
+	case v.Kind() == rawjson.Number && len(v.Raw()) <= 40:
+		r.Doubt = string(v.Raw()) + " for " + string(v.Key())
+	default:
+		r.Doubt = "no usable number for " + string(v.Key())
+	}
+}
+
+// cached moves the input that was read from a cache. More than there is earns no discount.
+func (r *Reading) cached(u *price.Usage, v rawjson.Value) {
+	if n := r.count(v); n > u.InputTokens() {
+		r.doubt(v)
+	} else {
+		u.Move(price.Input, price.CacheRead, n-u[price.CacheRead])
+	}
+}
+
+// nameIn is a provider's name for something, unless it is too long to keep.
+func nameIn(v rawjson.Value) string {
+	const longest = 256
+	if b := v.Bytes(); len(b) <= longest {
+		return string(b)
+	}
+	return ""
 }
 
 func (r *Reading) identify(id, model rawjson.Value) {
-	const longest = 256
-	if b := id.Bytes(); r.ID == "" && len(b) <= longest {
-		r.ID = string(b)
+	if r.ID == "" {
+		r.ID = nameIn(id)
 	}
-	if b := model.Bytes(); len(b) > 0 && len(b) <= longest && string(b) != r.Model {
-		r.Model = string(b)
+	if !model.Is(r.Model) {
+		r.Model = cmp.Or(nameIn(model), r.Model)
 	}
 }
 
@@ -181,7 +219,7 @@ func serviceTier(name string) string {
 
 // openAIDetails splits the totals of Chat or Responses by their details.
 func (r *Reading) openAIDetails(u *price.Usage, input, output rawjson.Value) {
-	u.Move(price.Input, price.CacheRead, r.count(input.Get("cached_tokens")))
+	r.cached(u, input.Get("cached_tokens"))
 	u.Move(price.Input, price.CacheWrite, r.count(input.Get("cache_write_tokens")))
 	u.Move(price.CacheWrite, price.CacheWriteLong, r.count(input.Get("cache_write_tokens_details").Get("ttl_12h_tokens")))
 	u.Move(price.Input, price.InputAudio, r.count(input.Get("audio_tokens")))
@@ -199,8 +237,9 @@ func (r *Reading) statedCost(usage rawjson.Value) {
 			return
 		}
 		cost, _, err := price.CeilUSD(string(v.Raw()) + exponent)
-		if err != nil || cost > maxStatedCost {
-			r.implausible = true
+		if err != nil || cost > price.MostBelieved {
+			r.doubt(v)
+			return
 		}
 		r.Cost, r.CostStated = r.Cost+cost, true
 	}

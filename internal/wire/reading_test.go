@@ -1,9 +1,7 @@
 package wire
 
 import (
-	"bytes"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -14,8 +12,8 @@ type usage = price.Usage
 
 func events(data ...string) string { return "data: " + strings.Join(data, "\n\ndata: ") + "\n\n" }
 
-// stream reads text in pieces of that size, and returns the frames joined.
-func stream(p *Protocol, text []byte, size int) (r *Reading, relayed []byte) {
+// stream reads text in pieces of those sizes in turn, and returns the frames joined.
+func stream(p *Protocol, text []byte, sizes ...int) (r *Reading, relayed []byte) {
 	var s Splitter
 	r = p.NewReading()
 	drain := func(ended bool) {
@@ -24,8 +22,10 @@ func stream(p *Protocol, text []byte, size int) (r *Reading, relayed []byte) {
 			relayed = append(relayed, frame...)
 		}
 	}
-	for piece := range slices.Chunk(text, size) {
-		s.Write(piece)
+	for i := 0; len(text) > 0; i++ {
+		n := min(sizes[i%len(sizes)], len(text))
+		s.Write(text[:n])
+		text = text[n:]
 		drain(false)
 	}
 	drain(true)
@@ -70,7 +70,24 @@ func TestReading(t *testing.T) {
 			text:  `{"usage":{"prompt_tokens":4,"completion_tokens":2,"total_tokens":381,"prompt_audio_seconds":30}}`,
 			parts: []Part{{Usage: usage{price.Input: 379, price.Output: 2}}},
 		},
-		{name: "negative", protocol: Chat, partial: true, text: events(`{"usage":{"prompt_tokens":9,"completion_tokens":-1}}`, `[DONE]`)},
+		{
+			name: "negative", protocol: Chat, partial: true,
+			text: events(`{"usage":{"prompt_tokens":9,"completion_tokens":-1}}`, `[DONE]`), parts: []Part{{Usage: usage{price.Input: 9}}},
+		},
+		{
+			name: "a byte-order mark, and fractions", protocol: Chat,
+			text: "\ufeff" + events(`{"usage":{"prompt_tokens":"8.2","completion_tokens":0.1}}`), parts: []Part{{Usage: usage{price.Input: 9, price.Output: 1}}},
+		},
+		{
+			name: "counts that are too many only together", protocol: Chat, partial: true,
+			text: events(`{"usage":{"prompt_tokens":6e7,"completion_tokens":6e7}}`),
+		},
+		{
+			name: "a good delta does not mend a bad start", protocol: Anthropic, partial: true,
+			text: events(`{"type":"message_start","message":{"usage":{"input_tokens":-5,"cache_read_input_tokens":3}}}`,
+				`{"type":"message_delta","usage":{"output_tokens":8}}`),
+			parts: []Part{{Usage: usage{price.CacheRead: 3, price.Output: 8}}},
+		},
 		{name: "zeros", protocol: Chat, partial: true, text: events(`{"usage":{"prompt_tokens":0}}`, `[DONE]`), parts: []Part{{}}},
 		{
 			name: "incomplete", protocol: Responses, tier: price.Tier{Service: "flex"}, cost: "0.000000002",
@@ -130,22 +147,4 @@ func TestReading(t *testing.T) {
 			}
 		}
 	}
-}
-
-func FuzzStreamIsRelayedWhole(f *testing.F) {
-	f.Add([]byte(events(`{"type":"message_delta","usage":{"output_tokens":1,"iterations":[{}]}}`, `[DONE]`)), uint8(3))
-	f.Add([]byte(`[{"usageMetadata":{"promptTokenCount":1}},{"a":"\`), uint8(0))
-	f.Fuzz(func(t *testing.T, text []byte, size uint8) {
-		for _, p := range Protocols {
-			r, relayed := stream(p, text, 1+int(size))
-			if !bytes.Equal(relayed, text) {
-				t.Fatalf("%q was relayed as %q", text, relayed)
-			}
-			for _, part := range r.Parts {
-				if slices.Min(part.Usage[:]) < 0 {
-					t.Fatalf("%s read %q as %v", p.Name, text, part.Usage)
-				}
-			}
-		}
-	})
 }

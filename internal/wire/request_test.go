@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -132,30 +131,6 @@ func TestRewrite(t *testing.T) {
 	}
 }
 
-// Whatever is accepted must still be JSON after its edits, and hold the new cap.
-func FuzzRewrite(f *testing.F) {
-	for _, seed := range []string{
-		`{"model":"m"}`, `{"model":"m","stream":true,"stream_options":{"x":1},"max_tokens":9999,"max_output_tokens":"7000"}`,
-		`{"model":"m","generationConfig":{},"thinking":{"budget_tokens":5000},"reasoning":{"max_tokens":5000}}`,
-	} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, body string) {
-		for _, p := range Protocols {
-			route := Route{Protocol: p, model: "m"}
-			r, problem := Inspect(route, http.Header{}, []byte(body))
-			if problem != nil {
-				continue
-			}
-			edited := r.Rewrite(Edits{OutputCap: 2000, AskUsage: true})
-			again, problem := Inspect(route, http.Header{}, edited)
-			if !json.Valid(edited) || problem != nil || again.OutputCap == 0 || again.OutputCap > 2000 || again.LacksUsage() {
-				t.Fatalf("%s: %s became %s (%v)", p.Name, body, edited, problem)
-			}
-		}
-	})
-}
-
 func TestClassify(t *testing.T) {
 	for request, want := range map[string]string{
 		"POST /chat/completions":               "openai-chat",
@@ -242,7 +217,7 @@ func TestEmbeddingsAreBoundedByTheirTokensAndReadAtAnySize(t *testing.T) {
 	}
 	reading := route.Protocol.NewReading()
 	reading.FeedWhole([]byte(`{"data":[{"embedding":[` + strings.Repeat("0,", 2048*1536) + `0]}],"model":"e","usage":{"prompt_tokens":7}}`))
-	if !reading.Final || reading.Model != "e" || reading.tokens() != 7 {
+	if !reading.Final || reading.Model != "e" || reading.Parts[0].Usage.InputTokens() != 7 {
 		t.Errorf("a full batch of vectors was read as %+v", reading)
 	}
 }

@@ -112,9 +112,13 @@ func readResponses(r *Reading, v rawjson.Value) EventKind {
 		return kind
 	}
 	r.served(response.Get("service_tier"))
-	u := r.responsesUsage(usage)
+	u, unheard := r.responsesUsage(usage), r.OutputBytes == 0
 	for item := range response.Get("output").Each() {
 		r.CallsTool = r.CallsTool || needsCaller(item)
+		if unheard && !item.Get("role").Is("user") { // Compaction gives the user's messages back.
+			r.heard(item.Get("content"))
+			r.heard(item.Get("arguments"))
+		}
 		switch action := item.Get("action").Get("type"); string(item.Get("type").Bytes()) {
 		case "web_search_call":
 			if !action.Given() || action.Is("search") { // Opening a page has no fee.
@@ -154,7 +158,7 @@ func imageModel(tools rawjson.Value) string {
 	var model string
 	for tool := range tools.Each() {
 		if tool.Get("type").Is("image_generation") {
-			model = tool.Get("model").Text()
+			model = nameIn(tool.Get("model"))
 		}
 	}
 	return cmp.Or(model, "gpt-image-1")

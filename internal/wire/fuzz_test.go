@@ -1,0 +1,223 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"math/big"
+	"net/http"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/bursar/bursar/internal/price"
+)
+
+var metered = append([]*Protocol{compaction, openAIEmbeddings, geminiEmbeddings}, Protocols...)
+
+// answers has a whole response of each protocol, and what has gone wrong with some.
+var answers = []string{
+	`{"id":"c","model":"m","service_tier":"priority","choices":[{"message":{"role":"assistant","content":"a","tool_calls":[{"id":"1","function":{"name":"f","arguments":"{}"}}]},` +
+		`"finish_reason":"stop"}],"usage":{"prompt_tokens":90,"completion_tokens":9,"total_tokens":99,"prompt_tokens_details":{"cached_tokens":8,"audio_tokens":1},` +
+		`"cost":0.5,"is_byok":true,"cost_details":{"upstream_inference_cost":9999}}}`,
+	`{"id":"r","status":"completed","output":[{"type":"reasoning","id":"x"},{"type":"message","content":[{"type":"output_text","text":"a"}]},{"type":"web_search_call"},` +
+		`{"type":"function_call","call_id":"1","name":"f","arguments":"{}"}],"tools":[{"type":"image_generation","model":"i"}],` +
+		`"tool_usage":{"image_gen":{"output_tokens":7},"web_search":{"num_requests":2}},"usage":{"input_tokens":99999990,"output_tokens":1,"cost_in_usd_ticks":11}}`,
+	`{"type":"message","model":"m","content":[{"type":"text","text":"a"},{"type":"tool_use","id":"1","name":"f","input":{}}],"stop_reason":"tool_use",` +
+		`"usage":{"input_tokens":5,"cache_creation_input_tokens":30,"output_tokens":1,"speed":"fast","inference_geo":"us","iterations":[{"model":"w","input_tokens":1,"output_tokens":4}]}}`,
+	`{"responseId":"g","candidates":[{"content":{"role":"model","parts":[{"text":"a"},{"functionCall":{"name":"f","args":{}}}]},"finishReason":"STOP"}],` +
+		`"usageMetadata":{"promptTokenCount":79,"cachedContentTokenCount":30,"promptTokensDetails":[{"modality":"AUDIO","tokenCount":40}],"candidatesTokenCount":10}}`,
+	`{"id":"\u0000","model":"` + "\xff" + `","usage":{"prompt_tokens":-1,"input_tokens":1e30,"output_tokens":"NaN","cost":-1,"iterations":[{"model":"\u0000"}]}}`,
+	`{"error":{"code":429,"message":"slow\ndown"}}`,
+}
+
+// checkReading holds what a response was read as against what the meter and the ledger rely on.
+func checkReading(t *testing.T, r *Reading) {
+	input, output := r.Tokens()
+	names := []string{r.ID, r.Model, r.Doubt}
+	for _, part := range r.Parts {
+		if names = append(names, part.Model); slices.Min(part.Usage[:]) < 0 || slices.Max(part.Usage[:]) > maxUsage {
+			t.Fatalf("%s read the usage %v", r.protocol.Name, part.Usage)
+		}
+		checkCost(t, part.Usage, r.Tier)
+	}
+	for _, name := range names {
+		if len(name) > 256 {
+			t.Fatalf("%s kept the text %q", r.protocol.Name, name)
+		}
+	}
+	free := input == 0 && r.Cost == 0
+	if input+output > maxUsage || r.Cost < 0 || r.Cost > 2*price.MostBelieved || r.Final && (free || r.Doubt != "" || r.Rejected()) {
+		t.Fatalf("%s read %+v", r.protocol.Name, r)
+	}
+}
+
+var sonnet = price.NewCatalog(nil, price.Embedded()).Find(price.Seller{Name: "anthropic"}, "claude-sonnet-4-5")
+
+// checkCost prices the usage at a model's real rates and at the highest, and again without a limit on the digits.
+func checkCost(t *testing.T, u price.Usage, tier price.Tier) {
+	lines, _ := sonnet.Bill(nil, price.Terms{At: time.Unix(1.8e9, 0), Tier: tier}, u)
+	dearest := slices.Clone(lines)
+	for i := range dearest {
+		dearest[i].Rate = 1000 * price.MaxRate
+	}
+	for _, bill := range [][]price.Line{lines, dearest} {
+		exact := big.NewInt(1e6 - 1)
+		for _, line := range bill {
+			exact.Add(exact, new(big.Int).Mul(big.NewInt(line.Count), big.NewInt(int64(line.Rate))))
+		}
+		want := 1e6 * price.Dollar
+		if exact.Div(exact, big.NewInt(1e6)); exact.Cmp(big.NewInt(int64(want))) < 0 {
+			want = price.USD(exact.Int64())
+		}
+		if got := price.Total(bill); got != want || got < 0 || got == 0 && u.InputTokens()+u.OutputTokens() > 0 {
+			t.Fatalf("%v costs %s, want %s", bill, got, want)
+		}
+	}
+}
+
+func FuzzWholeResponse(f *testing.F) {
+	for _, answer := range answers {
+		f.Add([]byte(answer))
+	}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		for _, p := range metered {
+			r := p.NewReading()
+			r.FeedWhole(body)
+			checkReading(t, r)
+		}
+	})
+}
+
+// However a stream is cut into pieces, it is relayed whole and read the same.
+func FuzzStream(f *testing.F) {
+	for _, answer := range answers {
+		f.Add([]byte(events(answer, `[DONE]`)), []byte{3, 40})
+		f.Add([]byte(" \n["+answer+",\r\n"+answer+"]"), []byte{0})
+	}
+	f.Add([]byte("event: x\r\ndata: {\"type\":\"message_start\",\r\ndata: \"message\":"+answers[2]+"}\r\n\r\n"+
+		events(`{"type":"message_delta","usage":{"output_tokens":1,"iterations":[{}]}}`, `{"type":"response.completed","response":`+answers[1]+`}`)), []byte{1, 9})
+	f.Add([]byte(`[{"usageMetadata":{"promptTokenCount":1}},{"a":"\`), []byte{0})
+	f.Fuzz(func(t *testing.T, text, cuts []byte) {
+		sizes := []int{1}
+		for _, cut := range cuts {
+			sizes = append(sizes, 1+int(cut))
+		}
+		for _, p := range Protocols {
+			atOnce, _ := stream(p, text, len(text))
+			r, relayed := stream(p, text, sizes...)
+			if !bytes.Equal(relayed, text) || !reflect.DeepEqual(r, atOnce) {
+				t.Fatalf("%s relayed %q as %q, and read %+v, not %+v", p.Name, text, relayed, r, atOnce)
+			}
+			checkReading(t, r)
+		}
+	})
+}
+
+// An answer that the runner accepts must make, with any results, a request that the meter accepts.
+func FuzzConversation(f *testing.F) {
+	for _, answer := range answers {
+		f.Add([]byte(answer), "a \"result\"\x00\xff")
+	}
+	f.Fuzz(func(t *testing.T, body []byte, text string) {
+		for _, p := range Protocols {
+			a, err := p.ParseAnswer(body)
+			if err != nil {
+				if len(err.Error()) > 2100 {
+					t.Fatalf("%s: an error of %d bytes", p.Name, len(err.Error()))
+				}
+				continue
+			}
+			c := Conversation{Model: "m", Instructions: text, MaxOutput: 9, Messages: append([]Message{p.UserMessage(text)}, a.Messages...)}
+			if len(a.Calls) > 0 {
+				var results []ToolResult
+				for i, call := range a.Calls {
+					results = append(results, ToolResult{call, text, i%2 == 0})
+				}
+				c.Messages = append(c.Messages, p.ResultMessages(results)...)
+			}
+			at, request := p.Compose(&c)
+			route, _ := Classify(http.MethodPost, at)
+			if _, problem := Inspect(route, http.Header{}, []byte(request)); !json.Valid([]byte(request)) || problem != nil && !strings.Contains(problem.Message, "deep") {
+				t.Fatalf("%s: %s led to %s (%v)", p.Name, body, request, problem)
+			}
+		}
+	})
+}
+
+// Whatever request is accepted has sane bounds and a tail, is still accepted after its edits, and then holds them.
+func FuzzRequest(f *testing.F) {
+	for i, members := range []string{
+		`"stream":true,"stream_options":{"x":1},"max_tokens":9999,"max_output_tokens":"7000","max_completion_tokens":null,"n":2`,
+		`"generationConfig":{},"thinking":{"budget_tokens":5000},"reasoning":{"max_tokens":5000},"tools":[{"type":"web_search","max_uses":3}],"tool_choice":"auto"`,
+		`"tools":[{"type":"function"}],"messages":[{"role":"user","content":[{"image_url":{"url":"data:image/png;base64,AA"}}]},` +
+			`{"role":"assistant","tool_calls":[{"id":"1","function":{"name":"f","arguments":"{}"}}]},{"role":"tool","tool_call_id":"1","content":"x"}]`,
+		`"tools":[{"name":"f"}],"messages":[{"role":"assistant","content":[{"type":"tool_use","id":"1","name":"f","input":{}}]},` +
+			`{"role":"user","content":[{"type":"tool_result","tool_use_id":"1","content":[{"source":{"type":"base64","data":"AA"},"cache_control":{"ttl":"1h"}}]}]}]`,
+		`"tools":[{"type":"custom"}],"input":[{"type":"function_call","call_id":"1","name":"f","arguments":"{}"},{"type":"function_call_output","call_id":"1","output":"x"},[1,2]]`,
+		`"tools":{"function_declarations":[]},"tool_config":{},"generation_config":{"max_output_tokens":9},"contents":[{"role":"model","parts":[{"functionCall":{"name":"f"}}]},` +
+			`{"parts":{"function_response":{"name":"f","response":{"output":"x"},"parts":[{"inlineData":{"data":"AA"}}]}}}]`,
+	} {
+		f.Add(`{"model":"m",`+members+`}`, uint8(i))
+	}
+	f.Fuzz(func(t *testing.T, body string, options uint8) {
+		for _, p := range metered {
+			route := Route{Protocol: p, model: "m"}
+			r, problem := Inspect(route, http.Header{}, []byte(body))
+			if problem != nil {
+				if !json.Valid(p.ErrorBody(*problem)) || problem.Status != http.StatusBadRequest {
+					t.Fatalf("%s: %s was refused with %+v", p.Name, body, problem)
+				}
+				continue
+			}
+			if b := r.Bounds; b.Input <= 0 || min(b.WebSearches, b.FileSearches, r.OutputCap, r.Thinking, r.Choices-1) < 0 ||
+				slices.ContainsFunc(r.Prefixes, func(p Prefix) bool { return p.Rest <= 0 }) {
+				t.Fatalf("%s: %s is bounded by %+v", p.Name, body, r)
+			}
+			if all, last := r.Tail(8), r.Tail(1); len(all) > 8 || len(last) != min(1, len(all)) || len(last) == 1 && !reflect.DeepEqual(last[0], all[len(all)-1]) {
+				t.Fatalf("%s: %s ends in %v, and in %v", p.Name, body, all, last)
+			}
+			if string(r.Rewrite(Edits{})) != body {
+				t.Fatalf("%s: %s changed without an edit", p.Name, body)
+			}
+			if r.Embeds || r.Uncappable {
+				continue
+			}
+			edited := r.Rewrite(Edits{OutputCap: 2000, AskUsage: true, LegacyCap: options&1 > 0, LegacyOnly: options&2 > 0, AnswerOnly: options&4 > 0, Note: "End."[:options>>3&3]})
+			again, problem := Inspect(route, http.Header{}, edited)
+			if !json.Valid(edited) || problem != nil || again.OutputCap == 0 || again.OutputCap > 2000 || again.LacksUsage() || again.Stream != r.Stream || again.Choices != r.Choices {
+				t.Fatalf("%s: %s became %s (%v)", p.Name, body, edited, problem)
+			}
+		}
+	})
+}
+
+// A route that is passed on is plain, and one that a provider could take for a model call is metered.
+func FuzzRoute(f *testing.F) {
+	for _, seed := range []string{
+		"/v1/chat/completions", "/v1/responses/r/cancel", "/v1/responses/input_tokens", "/api/v1/messages/count_tokens", "/v1/models/a/b", "/v1/../messages",
+		"/v1beta/models/g:streamGenerateContent", "/v1beta/models/g:countTokens", "/openai/deployments/d/embeddings", "/v1beta/openai/models",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, at string) {
+		for _, method := range []string{http.MethodPost, http.MethodGet, http.MethodDelete, http.MethodPut} {
+			route, problem := Classify(method, at)
+			if problem != nil {
+				continue
+			}
+			free := slices.ContainsFunc([]string{":countTokens", "/count_tokens", "/input_tokens", "/cancel"}, func(end string) bool { return strings.HasSuffix(at, end) })
+			if path.Clean(at) != at || strings.ContainsAny(at, "%?#;\\ \n") || method == http.MethodPut ||
+				route.Metered != (method == http.MethodPost && !free) || route.Metered && route.Protocol == nil {
+				t.Fatalf("%s %q is %+v", method, at, route)
+			}
+			for _, joined := range []string{JoinPath("/base/v1", at), JoinAzurePath("/base/openai/v1", at)} {
+				if path.Clean(joined) != joined || !strings.HasPrefix(joined, "/base/") || path.Base(joined) != path.Base(at) {
+					t.Fatalf("%q goes to %q", at, joined)
+				}
+			}
+		}
+	})
+}
