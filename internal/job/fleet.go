@@ -28,7 +28,13 @@ type Window struct {
 	RaisedUntil ledger.Time
 	Spent       price.USD
 	start, end  ledger.Time
+	// ahead is what was spent beyond the horizon.
+	ahead price.USD
 }
+
+// horizon bounds what counts in a window after the clock has been set back. What is dated
+// before it still does; what is dated later would hold a fleet shut or a raise open for too long.
+func (v *Window) horizon() ledger.Time { return v.end.Add(24 * time.Hour) }
 
 // Alarming reports whether a window is near its cap or past it, and an alarm of that time is about it as it now runs.
 func (v *Window) Alarming(at ledger.Time) bool {
@@ -42,13 +48,15 @@ func (t *txn) window(f *ledger.Fund, files budget.Windows, w budget.Window, alwa
 	if caps := f.Set.Over(files); caps.Has(w) {
 		v.Limit = caps[w]
 	}
-	if raise := f.Raised[w]; raise.Until > t.Now() && raise.Limit > v.Limit {
-		v.Limit, v.RaisedUntil = raise.Limit, raise.Until
+	if !always && v.Limit == budget.None {
+		return v
 	}
-	if always || v.Limit != budget.None {
-		start, end := w.Span(t.Now().UTC(), t.settings.Zone)
-		v.start, v.end = ledger.At(start), ledger.At(end)
-		v.Spent = t.Spent(f, v.start)
+	start, end := w.Span(t.Now().UTC(), t.settings.Zone)
+	v.start, v.end = ledger.At(start), ledger.At(end)
+	v.ahead = t.Spent(f, v.horizon())
+	v.Spent = t.Spent(f, v.start) - v.ahead
+	if raise := f.Raised[w]; raise.Until > t.Now() && raise.Until <= v.horizon() && raise.Limit > v.Limit {
+		v.Limit, v.RaisedUntil = raise.Limit, raise.Until
 	}
 	return v
 }
@@ -60,7 +68,7 @@ func (t *txn) opensAt(f *ledger.Fund, v Window, room int64) ledger.Time {
 		return 0
 	}
 	if v.Window == budget.Hourly {
-		if minute, found := t.LastMinuteAbove(f, v.start, most); found {
+		if minute, found := t.LastMinuteAbove(f, v.start, most+v.ahead); found {
 			return minute.Add(budget.HourSpan)
 		}
 	}
@@ -121,7 +129,7 @@ func (t *txn) describe(f *ledger.Fund, v Window, stops bool) *closure {
 // alarm sounds once for a window and a cap, early and then when it is spent.
 func (t *txn) alarm(f *ledger.Fund, v Window, c *closure) {
 	last, spent := &f.Alarmed[v.Window], c.until != 0
-	if t.Now() < last.Until && last.Limit == v.Limit && (last.Spent || !spent) {
+	if t.Now() < last.Until && last.Until <= v.horizon() && last.Limit == v.Limit && (last.Spent || !spent) {
 		return
 	}
 	*last = ledger.Alarmed{Raise: ledger.Raise{Limit: v.Limit, Until: v.end}, Spent: spent}

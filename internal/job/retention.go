@@ -36,6 +36,10 @@ func (s *Service) dropIdleTexts(ctx context.Context) error {
 	if s.Tenant.Current().Retention == 0 {
 		return nil
 	}
+	// Dropping cannot be undone, so a clock that has jumped ahead gets time to be put right.
+	if jumped, err := s.Ledger.JumpedWithin(ctx, time.Hour); jumped || err != nil {
+		return err
+	}
 	for began := time.Now(); time.Since(began) < share; {
 		if idle, err := s.Ledger.AnyIdle(ctx, s.Ledger.Now().Add(-s.Tenant.Current().Retention)); !idle {
 			return err

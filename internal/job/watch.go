@@ -65,6 +65,9 @@ func (s *Service) Sweep(ctx context.Context) error {
 		return err
 	}
 	s.beaten.Store(new(time.Now()))
+	if jump := s.Ledger.Jumped(); jump != 0 {
+		s.log.Warn("the clock has jumped, or the machine has slept; timeouts do not count that", "by", jump.Round(time.Second).String())
+	}
 	// What is left over waits for the next round, so that no backlog delays a beat.
 	limited, cancel := context.WithTimeout(ctx, ledger.BeatInterval)
 	defer cancel()

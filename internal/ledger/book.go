@@ -1,9 +1,23 @@
 package ledger
 
-import "github.com/bursar/bursar/internal/price"
+import (
+	"fmt"
+
+	"github.com/bursar/bursar/internal/price"
+)
 
 // Whatever a job spends or reserves is added to its own row, to that of every job
 // above it, and to its funds. A check so costs the same in a tree of any width.
+
+// An int64 holds 9.2 billion dollars. No total is above the tenant's, so that alone is watched: calls
+// stop at the first of these, which leaves room for those in flight, and all spend at the second.
+const mostToReserve, mostToBook = 8 * price.MaxUSD, 9 * price.MaxUSD
+
+func (tx *Tx) needRoom(cost, most price.USD) {
+	if total := tx.Fund(TenantFund).Cost; cost > most-total {
+		tx.fail(fmt.Errorf("it has booked %s, and cannot count much further: adjust what is wrong, or start a new database", total.Display()))
+	}
+}
 
 func (tx *Tx) bookAbove(j *Job, change Subtotal) {
 	for above := range tx.Above(j) {
@@ -44,6 +58,7 @@ func (tx *Tx) bookCost(j *Job, on string, at Time, change Totals) {
 	if tx.tally(j, on, at, change); cost == 0 {
 		return
 	}
+	tx.needRoom(cost, mostToBook)
 	tx.charge(tx.Fund(TenantFund), cost, at)
 	tx.charge(tx.Fund(AgentFund(j.Agent)), cost, at)
 	if j.Account != "" {

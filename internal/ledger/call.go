@@ -96,6 +96,7 @@ func scanStep(r row) (s Step, err error) {
 
 // Reserve sets a call's worst case aside, and numbers the call.
 func (tx *Tx) Reserve(j *Job, r *Reservation) {
+	tx.needRoom(r.Cost, mostToReserve)
 	j.lastCall++
 	r.JobID, r.Number, r.StartedAt = j.ID, j.lastCall, tx.now
 	tx.exec(insertReservation, r.values()...)

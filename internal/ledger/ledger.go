@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 )
 
@@ -25,7 +26,10 @@ type Ledger struct {
 	writer   *writer
 	presence presence
 	// clock, if set, replaces the store's.
-	clock func() time.Time
+	clock  func() time.Time
+	steady func() time.Duration
+	// beat is the time of the last heartbeat.
+	beat atomic.Int64
 }
 
 // Option changes how a ledger is opened.
@@ -50,7 +54,10 @@ func Open(ctx context.Context, location string, options ...Option) (*Ledger, err
 	for _, option := range options {
 		option(l)
 	}
-	l.writer = startWriter(l.store, l.Now)
+	if l.clock == nil {
+		l.steady = sinceNow()
+	}
+	l.writer = startWriter(l.store, l.Now, l.steady)
 	return l, nil
 }
 

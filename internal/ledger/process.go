@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -25,6 +26,7 @@ func (l *Ledger) Enter(process string) (leave func() error, err error) {
 	return func() error {
 		return errors.Join(l.Write(func(tx *Tx) error {
 			tx.exec(`DELETE FROM processes WHERE id = ? OR beat_at < ?`, process, tx.now.Add(-24*time.Hour))
+			tx.PutSetting(Setting{Name: clockSeen, SetAt: tx.now})
 			return nil
 		}), unlock())
 	}, nil
@@ -32,7 +34,7 @@ func (l *Ledger) Enter(process string) (leave func() error, err error) {
 
 // Beat writes a process's heartbeat. It reports whether the process has been
 // beating steadily for DeadAfter, and so may judge the silence of others: one
-// that has just started, slept, lost the database or seen the clock jump may not.
+// that has just started, slept or lost the database may not.
 func (l *Ledger) Beat(process string) (witness bool, err error) {
 	err = l.Write(func(tx *Tx) error {
 		steadySince, _ := lookup(tx, scanOne[Time], `INSERT INTO processes (id, beat_at, steady_since, gone, name, config) VALUES (?, ?, ?, FALSE, '', '')
@@ -40,6 +42,7 @@ func (l *Ledger) Beat(process string) (witness bool, err error) {
 				WHEN excluded.beat_at - processes.beat_at BETWEEN 0 AND ? THEN processes.steady_since ELSE excluded.beat_at END
 			RETURNING steady_since`, process, tx.now, tx.now, int64(3*BeatInterval))
 		witness = tx.now.Sub(steadySince) >= DeadAfter
+		l.beat.Store(int64(tx.now))
 		return nil
 	})
 	return witness && err == nil, err
@@ -105,10 +108,11 @@ func (tx *Tx) LastBeat(process string) Time {
 	return at
 }
 
-// silentSince is the heartbeat at or before which a process counts as dead.
+// silentSince is the heartbeat at or before which a process counts as dead. It goes by
+// the witness's own last one, since the clock may have jumped or the database been locked since.
 func (l *Ledger) silentSince(witness bool) Time {
 	if witness {
-		return l.Now().Add(-DeadAfter)
+		return cmp.Or(Time(l.beat.Load()), l.Now()).Add(-DeadAfter)
 	}
 	return 0
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -33,6 +34,27 @@ type sqliteStore struct {
 	version    dataVersion
 }
 
+// lockWait is how long a transaction waits for another process's.
+const lockWait = 10 * time.Second
+
+// writeError is that of a failed write.
+func writeError(err error) error { return fmt.Errorf("writing the ledger: %w", explainSQLite(err)) }
+
+// explainSQLite says what to look for, where SQLite's own words do not.
+func explainSQLite(err error) error {
+	cause, ok := errors.AsType[*sqlite.Error](err)
+	switch {
+	case !ok:
+	case cause.Code()&0xff == sqlite3.SQLITE_BUSY:
+		return fmt.Errorf("another process has kept the database locked for %s: %w", lockWait, err)
+	case cause.Code() == sqlite3.SQLITE_FULL:
+		return fmt.Errorf("the database's disk is full: %w", err)
+	case cause.Code()&0xff == sqlite3.SQLITE_IOERR:
+		return fmt.Errorf("the database's disk is full, over a quota or failing: %w", err)
+	}
+	return err
+}
+
 func openSQLite(ctx context.Context, path string) (_ *sqliteStore, err error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
@@ -41,7 +63,7 @@ func openSQLite(ctx context.Context, path string) (_ *sqliteStore, err error) {
 		return nil, err
 	}
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	dsn := file.String() + "?_pragma=busy_timeout(10000)"
+	dsn := fmt.Sprintf("%s?_pragma=busy_timeout(%d)", file.String(), lockWait.Milliseconds())
 	s := &sqliteStore{statements: map[string]*sql.Stmt{}}
 	s.writes, err = sql.Open("sqlite", dsn+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=secure_delete(1)")
 	if err != nil {
@@ -88,7 +110,7 @@ func (s *sqliteStore) migrate(ctx context.Context) error {
 		raced := errors.As(err, &cause) && slices.Contains([]int{sqlite3.SQLITE_BUSY, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}, cause.Code()&0xff)
 		if !raced || attempt == attempts {
 			if cause != nil {
-				return cause
+				return explainSQLite(cause)
 			}
 			return err
 		}

@@ -2,10 +2,10 @@ package ledger
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -58,6 +58,10 @@ const (
 type writer struct {
 	store store
 	now   func() Time
+	// These are followClock's. lead is zero until the first commit.
+	steady func() time.Duration
+	lead   Time
+	jumped atomic.Int64
 
 	mu      sync.RWMutex
 	closed  bool
@@ -78,8 +82,8 @@ type writer struct {
 	openings map[opening]int64
 }
 
-func startWriter(s store, now func() Time) *writer {
-	w := &writer{store: s, now: now, queue: make(chan *op, maxBatch), stopped: make(chan struct{}), givenUp: make(chan struct{})}
+func startWriter(s store, now func() Time, steady func() time.Duration) *writer {
+	w := &writer{store: s, now: now, steady: steady, queue: make(chan *op, maxBatch), stopped: make(chan struct{}), givenUp: make(chan struct{})}
 	w.giveUp = sync.OnceFunc(func() { close(w.givenUp) })
 	go w.run()
 	return w
@@ -146,7 +150,7 @@ func (w *writer) resolve(committed bool) {
 func finish(batch []*op, err error) {
 	for _, o := range batch {
 		if err != nil {
-			o.err = fmt.Errorf("writing the ledger: %w", err)
+			o.err = writeError(err)
 		}
 		o.done <- o.err
 	}
@@ -195,11 +199,15 @@ func (w *writer) attempt(s session, batch []*op) (culprit int, err error) {
 		return -1, err
 	}
 	tx.now = w.now()
+	lead, jump := tx.followClock()
+	if tx.err != nil {
+		return -1, tx.err
+	}
 	for i, o := range batch {
 		tx.startChange()
 		switch o.err = o.change(tx); {
 		case tx.err != nil:
-			return i, fmt.Errorf("writing the ledger: %w", tx.err)
+			return i, writeError(tx.err)
 		case o.err != nil && tx.wrote:
 			return i, o.err
 		case o.err != nil:
@@ -212,7 +220,8 @@ func (w *writer) attempt(s session, batch []*op) (culprit int, err error) {
 		return -1, tx.err
 	}
 	if err = s.commit(); err == nil {
-		w.kept = tx.kept
+		w.kept, w.lead = tx.kept, lead
+		w.jumped.Add(int64(jump))
 		maps.Copy(w.kept.jobs, tx.jobs)
 		maps.Copy(w.kept.funds, tx.funds)
 	}

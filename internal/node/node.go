@@ -211,7 +211,11 @@ func drain(ctx context.Context, server *http.Server, e engine) {
 
 func (n *Node) routes(rest http.HandlerFunc, role Role) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch path := r.URL.Path; {
+		path := r.URL.Path
+		if !strings.HasPrefix(path, "/llm/") && !strings.HasPrefix(path, "/j/") { // The gateway sets its own deadlines.
+			w = impatient{w, n.Jobs.Tenant.Current().Timeouts.StreamIdle}
+		}
+		switch {
 		case path == "/readyz" && !n.Jobs.Healthy():
 			http.Error(w, "the ledger cannot be written", http.StatusServiceUnavailable)
 		case path == "/readyz", path == "/healthz":

@@ -1,0 +1,27 @@
+package node
+
+import (
+	"net/http"
+	"slices"
+	"time"
+)
+
+// impatient drops a client that stops reading its response. A server's
+// WriteTimeout would also cut the requests that wait, and streams of events.
+type impatient struct {
+	http.ResponseWriter
+	limit time.Duration
+}
+
+func (w impatient) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (w impatient) Write(p []byte) (written int, err error) {
+	for piece := range slices.Chunk(p, 64<<10) {
+		_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(w.limit))
+		n, err := w.ResponseWriter.Write(piece)
+		if written += n; err != nil {
+			return written, err
+		}
+	}
+	return written, nil
+}
