@@ -71,7 +71,9 @@ func (dollars) Schema(r huma.Registry) *huma.Schema {
 func (d dollars) MarshalText() ([]byte, error) { return price.USD(d).MarshalText() }
 
 func (d *dollars) UnmarshalJSON(data []byte) error {
-	return (*price.USD)(d).UnmarshalText(bytes.Trim(data, `"`))
+	amount, err := price.ParseUSD(string(bytes.Trim(data, `"`)))
+	*d = dollars(amount)
+	return err
 }
 
 type block struct {

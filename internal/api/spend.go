@@ -70,8 +70,8 @@ func (s signed) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 func (s *signed) UnmarshalText(text []byte) error {
 	digits, negative := strings.CutPrefix(string(text), "-")
-	amount, err := price.ParseUSD(digits)
-	if *s = signed(amount); negative {
+	err := (*price.USD)(s).UnmarshalText([]byte(digits))
+	if negative {
 		*s = -*s
 	}
 	return err

@@ -98,8 +98,14 @@ func (u USD) RoundUp(step USD) USD { return (u + step - 1) / step * step }
 // MarshalText makes an amount a decimal string in JSON.
 func (u USD) MarshalText() ([]byte, error) { return []byte(u.String()), nil }
 
-// UnmarshalText reads what MarshalText wrote.
+// UnmarshalText reads what MarshalText wrote, which may be a total above MaxUSD.
 func (u *USD) UnmarshalText(text []byte) (err error) {
+	if whole, fraction, _ := strings.Cut(string(text), "."); len(whole) == 10 && len(fraction) <= 9 {
+		if n, err := strconv.ParseUint(whole+(fraction + "000000000")[:9], 10, 63); err == nil {
+			*u = USD(n)
+			return nil
+		}
+	}
 	*u, err = ParseUSD(string(text))
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/bursar/bursar/internal/price"
+	"github.com/bursar/bursar/internal/rawjson"
 )
 
 var metered = append([]*Protocol{compaction, openAIEmbeddings, geminiEmbeddings}, Protocols...)
@@ -31,6 +32,28 @@ var answers = []string{
 		`"usageMetadata":{"promptTokenCount":79,"cachedContentTokenCount":30,"promptTokensDetails":[{"modality":"AUDIO","tokenCount":40}],"candidatesTokenCount":10}}`,
 	`{"id":"\u0000","model":"` + "\xff" + `","usage":{"prompt_tokens":-1,"input_tokens":1e30,"output_tokens":"NaN","cost":-1,"iterations":[{"model":"\u0000"}]}}`,
 	`{"error":{"code":429,"message":"slow\ndown"}}`,
+}
+
+// reshape replaces one value of a JSON text for each pair of edits, by an odd one or
+// by another of its own. Changing bytes alone seldom leaves JSON of a new shape.
+func reshape(text, edits []byte) []byte {
+	odd := strings.Fields(`null true 0 -1 0.5 1e30 99999999 2147483647 9223372036854775808 "" "7" "a" "user" "model" "tool" "assistant" [] {} [[]] [{}] [null] {"":1}`)
+	for pair := range slices.Chunk(edits[:min(len(edits), 16)&^1], 2) {
+		doc, err := rawjson.Parse(text)
+		if err != nil {
+			break
+		}
+		var values []rawjson.Value
+		doc.Root().Walk(func(v rawjson.Value) bool { values = append(values, v); return true })
+		with := values[int(pair[1])%len(values)].Raw()
+		if pair[1] < 128 {
+			with = []byte(odd[int(pair[1])%len(odd)])
+		}
+		start, end := values[int(pair[0])%len(values)].Span()
+		text = slices.Concat(text[:start], with, text[end:])
+		doc.Release()
+	}
+	return text
 }
 
 // checkReading holds what a response was read as against what the meter and the ledger rely on.
@@ -80,9 +103,10 @@ func checkCost(t *testing.T, u price.Usage, tier price.Tier) {
 
 func FuzzWholeResponse(f *testing.F) {
 	for _, answer := range answers {
-		f.Add([]byte(answer))
+		f.Add([]byte(answer), []byte{9})
 	}
-	f.Fuzz(func(t *testing.T, body []byte) {
+	f.Fuzz(func(t *testing.T, body, edits []byte) {
+		body = reshape(body, edits)
 		for _, p := range metered {
 			r := p.NewReading()
 			r.FeedWhole(body)
@@ -119,9 +143,10 @@ func FuzzStream(f *testing.F) {
 // An answer that the runner accepts must make, with any results, a request that the meter accepts.
 func FuzzConversation(f *testing.F) {
 	for _, answer := range answers {
-		f.Add([]byte(answer), "a \"result\"\x00\xff")
+		f.Add([]byte(answer), []byte{9}, "a \"result\"\x00\xff")
 	}
-	f.Fuzz(func(t *testing.T, body []byte, text string) {
+	f.Fuzz(func(t *testing.T, body, edits []byte, text string) {
+		body = reshape(body, edits)
 		for _, p := range Protocols {
 			a, err := p.ParseAnswer(body)
 			if err != nil {
@@ -160,9 +185,10 @@ func FuzzRequest(f *testing.F) {
 		`"tools":{"function_declarations":[]},"tool_config":{},"generation_config":{"max_output_tokens":9},"contents":[{"role":"model","parts":[{"functionCall":{"name":"f"}}]},` +
 			`{"parts":{"function_response":{"name":"f","response":{"output":"x"},"parts":[{"inlineData":{"data":"AA"}}]}}}]`,
 	} {
-		f.Add(`{"model":"m",`+members+`}`, uint8(i))
+		f.Add(`{"model":"m",`+members+`}`, []byte{9}, uint8(i))
 	}
-	f.Fuzz(func(t *testing.T, body string, options uint8) {
+	f.Fuzz(func(t *testing.T, body string, edits []byte, options uint8) {
+		body = string(reshape([]byte(body), edits))
 		for _, p := range metered {
 			route := Route{Protocol: p, model: "m"}
 			r, problem := Inspect(route, http.Header{}, []byte(body))
