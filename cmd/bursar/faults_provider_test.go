@@ -176,7 +176,7 @@ func TestProviderThatResetsOrTrickles(t *testing.T) {
 	}
 	repeat := func(w http.ResponseWriter, start, piece string, pause time.Duration) {
 		conn := raw(w)
-		defer conn.Close()
+		defer func() { _ = conn.Close() }()
 		for _, err := io.WriteString(conn, start); err == nil; _, err = io.WriteString(conn, piece) {
 			time.Sleep(pause)
 		}

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/bursar/bursar/internal/price"
@@ -14,6 +15,10 @@ import (
 const mostToReserve, mostToBook = 8 * price.MaxUSD, 9 * price.MaxUSD
 
 func (tx *Tx) needRoom(cost, most price.USD) {
+	c := cmp.Or(tx.funds[string(TenantFund)], tx.kept.funds[string(TenantFund)]) // A look at a row that is at hand need not touch it.
+	if c != nil && cost <= most-c.current.Cost {
+		return
+	}
 	if total := tx.Fund(TenantFund).Cost; cost > most-total {
 		tx.fail(fmt.Errorf("it has booked %s, and cannot count much further: adjust what is wrong, or start a new database", total.Display()))
 	}
