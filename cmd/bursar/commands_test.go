@@ -88,7 +88,7 @@ func TestPrices(t *testing.T) {
 	const table = `[{"id":"openai","models":[{"id":"gpt-4o","match":{"equals":"gpt-4o"},"prices":{"input_mtok":%d,"output_mtok":0}}]}]`
 	bed.Write("bad.json", fmt.Sprintf(table, -1))
 	bed.Run("prices", "update", "bad.json").Want(2, "left as they are", "openai/gpt-4o")
-	bed.Write("new.json", "\ufeff"+fmt.Sprintf(table, 1000))
+	bed.Write("new.json", "\ufeff"+strings.Replace(fmt.Sprintf(table, 1000), "openai", "OpenAI", 1))
 	bed.Run("prices", "update", "new.json").Want(0)
 	bed.Eventually("the server takes the new prices up", func() bool { return cost() == price.Dollar })
 	equal(t, "a step already charged", s.Job("before").Spent.CostUSD.String(), "0.0125")

@@ -76,6 +76,9 @@ func (a *app) readRuns(path string, each func(*history.Run) error) (badLines, er
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return nil, usage("%s: line %d is over 256 MB, the most that a run may have", path, number)
 	}
+	if p.runs == 0 && bad == 0 && lines.Err() == nil {
+		a.tell(path + " has no runs")
+	}
 	return badLines, lines.Err()
 }
 

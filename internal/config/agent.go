@@ -65,7 +65,7 @@ func (c *Config) Agents() (Agents, Problems) {
 	for _, name := range slices.Sorted(maps.Keys(agents)) {
 		for _, delegate := range agents[name].Program.Delegates {
 			if _, err := agents.delegate(name, delegate); err != nil {
-				problems = append(problems, Problem{File: cmp.Or(files[name], c.Path), Message: err.Error()})
+				problems = append(problems, Problem{File: cmp.Or(files[name], c.Path), Line: new(agents[name]).LineOf("delegates"), Message: err.Error()})
 			}
 		}
 	}
@@ -109,6 +109,7 @@ func (c *Config) Team(nameOrPath string) (name string, team Agents, problems Pro
 			_, delegate, found := c.Agent(open[0])
 			for i := range found {
 				if found[i].File == filepath.Join(c.Dir, "agents") {
+					found[i].File, found[i].Line = cmp.Or(agent.File, c.Path), agent.LineOf("delegates")
 					found[i].Message = "delegates of agent " + name + ", or of one that it delegates to: " + found[i].Message
 				}
 			}
@@ -116,7 +117,7 @@ func (c *Config) Team(nameOrPath string) (name string, team Agents, problems Pro
 		}
 	}
 	if _, err := team.Team(name); err != nil && problems.Err() == nil {
-		problems = append(problems, Problem{File: nameOrPath, Message: err.Error()})
+		problems = append(problems, Problem{File: cmp.Or(agent.File, c.Path), Line: agent.LineOf("delegates"), Message: err.Error()})
 	}
 	return name, team, problems
 }
@@ -221,40 +222,47 @@ func (c *Config) agentFiles() (map[string]string, Problems) {
 
 func (c *Config) readAgent(name, path string) (Agent, Problems) {
 	d := newDecoder(path)
-	agent := c.entries[name].over(d.agent(field{key: "an agent's file", line: 1, value: d.read()}))
-	agent.File = path
-	c.checkAgainstTenant(d, 0, agent.Rules)
-	c.checkProgram(d, 0, &agent)
+	agent := c.agentFile(d, name, d.read())
 	return agent, d.problems
 }
 
+func (c *Config) agentFile(d *decoder, name string, root *node) Agent {
+	agent := c.entries[name].over(d.agent(field{key: "an agent's file", line: 1, value: root}))
+	agent.File = d.file
+	c.checkAgainstTenant(d, &agent)
+	c.checkProgram(d, &agent)
+	return agent
+}
+
 // checkAgainstTenant warns of what the tenant will not let an agent have.
-func (c *Config) checkAgainstTenant(d *decoder, line int, rules budget.Rules) {
+func (c *Config) checkAgainstTenant(d *decoder, a *Agent) {
+	rules := &a.Rules
 	for _, limit := range budget.Caps() {
 		if ceiling := c.Tenant.Ceilings.Of(limit); rules.Limits[limit] > ceiling {
-			d.warnf(line, "%s %s is above the tenant's ceiling, so jobs get %s", limit.Key(), limit.Format(rules.Limits[limit]), limit.Format(ceiling))
+			d.warnf(a.LineOf("limits"), "%s %s is above the tenant's ceiling, so jobs get %s", limit.Key(), limit.Format(rules.Limits[limit]), limit.Format(ceiling))
 		}
 	}
 	if spend := rules.Spend.Over(c.Tenant.Defaults.Spend).Over(budget.DefaultSpend); rules.Spend != (budget.Spend{}) && spend.SoftWall > 0 && spend.SoftWall <= spend.WarnShare {
-		d.warnf(line, "soft_wall %g is not above warn_share %g, so only the answer is left before the model is told to finish up", spend.SoftWall, spend.WarnShare)
+		d.warnf(a.LineOf("spend"), "soft_wall %g is not above warn_share %g, so only the answer is left before the model is told to finish up", spend.SoftWall, spend.WarnShare)
 	}
 	if mode := c.Tenant.Defaults.Reserve; mode.NeverOver() && rules.Reserve == budget.LastCall {
-		d.warnf(line, "an agent cannot loosen the tenant's reserve to last_call, so jobs get %s", mode)
+		d.warnf(a.LineOf("reserve"), "an agent cannot loosen the tenant's reserve to last_call, so jobs get %s", mode)
 	}
 }
 
 // checkEntries catches an entry whose misspelled name would leave an agent without it.
-func (c *Config) checkEntries(d *decoder, lines map[string]int) {
+func (c *Config) checkEntries(d *decoder) {
 	files, _ := c.agentFiles()
 	for _, name := range slices.Sorted(maps.Keys(c.entries)) {
 		if files[name] != "" {
 			continue
 		}
-		c.checkAgainstTenant(d, lines[name], c.entries[name].Rules)
-		c.checkProgram(d, lines[name], new(c.entries[name]))
+		entry := c.entries[name]
+		c.checkAgainstTenant(d, &entry)
+		c.checkProgram(d, &entry)
 		for _, other := range slices.Sorted(maps.Keys(files)) {
 			if _, listed := c.entries[other]; !listed && distance(name, other) <= min(2, len(other)/4) {
-				d.errorf(lines[name], "agent %s has no file, but %s has one. If they are two agents, list both here: %s: {}", name, other, other)
+				d.errorf(entry.LineOf(), "agent %s has no file, but %s has one. If they are two agents, list both here: %s: {}", name, other, other)
 			}
 		}
 	}

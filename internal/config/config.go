@@ -38,13 +38,22 @@ func Find() string {
 // Load reads a config; an empty path gives the defaults. Agents are loaded
 // separately, so that a fault in one does not stop the commands that need none.
 func Load(path string) (*Config, Problems) {
-	c := &Config{Path: path, Dir: filepath.Dir(path), Providers: wellKnownProviders(), entries: Agents{}}
 	if path == "" {
-		return c, nil
+		return newConfig(""), nil
 	}
 	d := newDecoder(path)
+	c := d.config(d.read())
+	return c, d.problems
+}
+
+func newConfig(path string) *Config {
+	return &Config{Path: path, Dir: filepath.Dir(path), Providers: wellKnownProviders(), entries: Agents{}}
+}
+
+func (d *decoder) config(root *node) *Config {
+	c := newConfig(d.file)
 	c.Database, c.Tenant.ModelPrices = "bursar.db", map[string]price.Override{}
-	entryLines, priceLines := map[string]int{}, map[string]int{}
+	priceLines := map[string]int{}
 	k := keys{
 		"database":  value(d, &c.Database, ParseDatabase),
 		"tenant":    func(f field) { d.tenant(f, &c.Tenant) },
@@ -56,19 +65,19 @@ func Load(path string) (*Config, Problems) {
 			})
 		},
 		"agents": func(f field) {
-			d.entries(f, func(a field) { c.entries[a.key], entryLines[a.key] = d.agentEntry(a), a.line })
+			d.entries(f, func(a field) { c.entries[a.key] = d.agentEntry(a) })
 		},
 		"notify":     func(f field) { d.notify(f, c) },
 		"public_url": value(d, &c.PublicURL, parsePublicURL),
 		"retention":  value(d, &c.Tenant.Retention, parseRetention),
 	}
-	d.section(field{key: "bursar.yml", line: 1, value: d.read()}, k)
+	d.section(field{key: "bursar.yml", line: 1, value: root}, k)
 	if !filepath.IsAbs(c.Database) && !strings.Contains(c.Database, "://") {
 		c.Database = filepath.Join(c.Dir, c.Database)
 	}
-	c.checkEntries(d, entryLines)
+	c.checkEntries(d)
 	c.checkPriceKeys(d, priceLines)
-	return c, d.problems
+	return c
 }
 
 func (d *decoder) agentEntry(f field) Agent {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -52,6 +53,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"case and quote": "Limits:\n    MAX_STEPS: '12'\n    Max_Cost: \"$0.25\"\n    timeout: 90\nON_BUDGET: Wait",
 		"flow":           "{limits: {max_steps: 012, max_cost: $.25, timeout: 1m30s}, on_budget: wait}",
 		"JSON":           `{"limits":{"max_steps":12,"max_cost_usd":0.25,"timeout":90.0},"on_budget":"wait"}`,
+		"CR":             strings.ReplaceAll(clean, "\n", "\r"),
+		"empty document": "---\n# about\n---\n" + clean,
+		"tabs":           strings.NewReplacer(": ", ":\t", " #", "\t#", "\non", "\n\t\non").Replace(clean),
+		"special spaces": strings.NewReplacer(": 0.25", ": \u00a00.25\u00a0", "timeout:", "timeout\u00a0:").Replace(clean),
+		"merged list":    "<<: [{on_budget: wait}, {on_budget: fail}]\n? limits\n: {max_steps: &n 12, max_cost: 0.25, timeout: 90s}\n",
 		"merge":          "limits:\n  <<: &base {max_steps: 5, timeout: 90s}\n  max_steps: !!int 12\n  max_cost: 0.25\non_budget: wait\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -61,6 +67,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			}
 		})
 	}
+}
+
+// chain repeats a format with each number from 1 to n, and the one before it.
+func chain(n int, format string) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, format, i+1, i)
+	}
+	return text.String()
 }
 
 func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
@@ -80,6 +95,29 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		{"agents/a.yml", "limits:\n  max_cost: 1\n  MAX_COST: 2\n", "already set on line 2"},
 		{"agents/a.yml", "limits:\n  max_cost: 1\n  max_cost_usd: 2\n", "one limit"},
 		{"agents/a.yml", "on_budget: wait\n---\nlimits: {max_cost: 1}\n", "second document"},
+		{"agents/a.yml", "on_budget: wait\n---\n---\nlimits: {max_cost: 1}\n", "a.yml:4: a second document"},
+		{"agents/a.yml", "% limits: {max_cost: 1}\n---\n", "a.yml:1: a line that starts with %"},
+		{"agents/a.yml", "# about\u2028limits: {max_cost: 1}\n", "a.yml:1: this comment goes on"},
+		{"agents/a.yml", "limits:\n\u00a0\u00a0max_cost: 1\n", "a.yml:2: the line must be indented with plain spaces (the line has a non-breaking"},
+		{"agents/a.yml", "limits:\n  max_cost:\u00a01\n", "special space, U+00A0"},
+		{"agents/a.yml", "limits:\n  max_\u200bcost: 1\n", "an invisible character, U+200B"},
+		{"agents/a.yml", "limits：\n", "a full-width character"},
+		{"agents/a.yml", "limits:\n  max_cost: “0.25”\n", "a.yml:2: curly quotes"},
+		{"agents/a.yml", "l\x00i\x00m\x00", "nor in UTF-16 with a byte-order mark"},
+		{"agents/a.yml", "```yaml\nlimits: {}\n```\n", "Markdown"},
+		{"agents/a.yml", "instructions: !include prompt.md\n", "a.yml:1: a tag"},
+		{"agents/a.yml", "limits:\n  <<: {max_cost: 1}\n  MAX_COST: 2\n", "a.yml:2: max_cost is already set on line 3"},
+		{"agents/a.yml", "limits:\n  <<: 5\n", "a.yml:2: << must merge"},
+		{"agents/a.yml", "a0: &a0 [x]\n" + chain(60, "a%[1]d: &a%[1]d [*a%[2]d, *a%[2]d]\n"), "aliases repeat more than 4 MB"},
+		{"agents/a.yml", "a: &a {" + chain(3000, "k%[1]d: %[2]d,") + "}\nb: {<<: [" + strings.Repeat("*a,", 3000) + "]}", "a.yml:2: aliases repeat"},
+		{"agents/a.yml", "a0: &a0 [x]\n" + chain(100, "a%[1]d: &a%[1]d [*a%[2]d]\n"), "a.yml:65: nested deeper than 64"},
+		{"agents/a.yml", strings.Repeat("- ", 100_000), "a.yml:1: nested deeper"},
+		{"agents/a.yml", chain(20_001, "k%d: %d\n"), "a.yml:20001: more than 20,000 keys"},
+		{"agents/a.yml", "[" + strings.Repeat("a,", 20_002) + "]", "a.yml:1: more than 20,000 keys"},
+		{"agents/a.yml", strings.Repeat("k", 300_000) + ":\n" + chain(5000, " k%d: %d\n"), "longer than 2,000 bytes"},
+		{"agents/a.yml", "\nmodel: opnai/gpt-4o\n", "a.yml:2: model: there is no provider"},
+		{"bursar.yml", "database: “bursar.db”\n", "bursar.yml:1: curly quotes"},
+		{"bursar.yml", "database: ${DATABASE_URL}\n", "set BURSAR_DB"},
 		{"agents/a.yml", "on_budget: wiat\n", "the nearest is wait"},
 		{"agents/a.yml", "limits: *gone\n", "no anchor"},
 		{"agents/a.yml", "limits: {concurrent: 1001}\n", "is not from 1 to 1,000"},
@@ -87,7 +125,7 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		{"agents/a.yml", "limits: {tree: {fanout: 3}}\n", "the nearest is fan_out"},
 		{"agents/a.yml", "limits: {tree: {depth: -2}}\n", "is negative"},
 		{"agents/a.yml", "fleet: {daily_usd: 5, timezone: UTC}\n", "it goes under tenant.fleet"},
-		{"agents/a.yml", "model: openai/gpt-4o\ndelegates: [aa]\n", `delegates of agent a: there is no agent "aa"`},
+		{"agents/a.yml", "model: openai/gpt-4o\ndelegates: [aa]\n", `a.yml:2: delegates of agent a: there is no agent "aa"`},
 		{"agents/a.yml", "enforce: maybe\n", "is not one of true, false"},
 		{"agents/a.yml", "loops: {repeats: 1}\n", "not a count from 2 to 50"},
 		{"agents/a.yml", "spend: {soft_wall: 85}\n", "is not a share"},
@@ -171,6 +209,13 @@ func TestEntriesOverrideFiles(t *testing.T) {
 func TestPricePerTokenIsWarnedOf(t *testing.T) {
 	project(t, map[string]string{"bursar.yml": "model_prices:\n  m: {input: 0.000003, output: 0}\n"})
 	if _, _, problems := loadAll(); len(problems) != 1 || !problems[0].Warning || !strings.Contains(problems.Error(), "per million") {
+		t.Errorf("got %v", problems)
+	}
+}
+
+func TestLimitsInsideInstructionsAreWarnedOf(t *testing.T) {
+	project(t, map[string]string{"agents/a.yml": "model: openai/gpt-4o\ninstructions: |\n  Be kind.\n  limits:\n    max_cost: 1\n"})
+	if _, _, problems := loadAll(); len(problems) != 1 || !strings.Contains(problems.Error(), "a.yml:2: warning: a line of instructions starts with limits:") {
 		t.Errorf("got %v", problems)
 	}
 }

@@ -18,6 +18,8 @@ func ParseDatabase(location string) (string, error) {
 		return scheme + location[len(scheme):], nil
 	case isURL, location == ":memory:", strings.HasPrefix(scheme, "postgres:"), strings.Contains(scheme, "host=") || strings.Contains(scheme, "dbname="):
 		return "", errors.New("must be the path of an SQLite file, or a URL such as postgres://user:password@host/bursar")
+	case strings.HasPrefix(location, "$"):
+		return "", errors.New("names a variable, which is not filled in here: leave it out, and set BURSAR_DB")
 	case strings.HasPrefix(location, "~/"):
 		home, err := os.UserHomeDir()
 		return filepath.Join(home, location[2:]), err

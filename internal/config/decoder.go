@@ -5,15 +5,23 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/width"
 )
 
 // decoder reads one file and collects what is wrong with it.
 type decoder struct {
 	file     string
-	anchors  map[string]*node
+	lines    []string
 	problems Problems
+	errors   int
+	anchors  map[string]*node
+	// repeated is the size of the aliases so far.
+	repeated int
+	// onSection, if set, is shown the keys that each section takes, to hold them against the JSON Schema.
+	onSection func(field, keys)
 }
 
 func newDecoder(file string) *decoder { return &decoder{file: file, anchors: map[string]*node{}} }
@@ -22,9 +30,38 @@ func newDecoder(file string) *decoder { return &decoder{file: file, anchors: map
 const maxProblems = 50
 
 func (d *decoder) errorf(line int, format string, args ...any) {
-	if len(d.problems) < maxProblems || d.problems.Err() == nil {
-		d.problems = append(d.problems, Problem{File: d.file, Line: line, Message: fmt.Sprintf(format, args...)})
+	if !d.full() {
+		d.errors++
+		d.problems = append(d.problems, Problem{File: d.file, Line: line, Message: fmt.Sprintf(format, args...) + lookalike(d.lineText(line))})
 	}
+}
+
+func (d *decoder) full() bool { return d.errors >= maxProblems }
+
+func (d *decoder) lineText(line int) string {
+	if line < 1 || line > len(d.lines) {
+		return ""
+	}
+	return d.lines[line-1]
+}
+
+// lookalike names a character that comes with pasted text, and that nobody would see as the cause.
+func lookalike(line string) string {
+	for _, r := range line {
+		var name string
+		switch {
+		case r > unicode.MaxASCII && unicode.IsSpace(r):
+			name = "a non-breaking or other special space"
+		case r != '\t' && unicode.In(r, unicode.Cc, unicode.Cf):
+			name = "an invisible character"
+		case width.LookupRune(r).Kind() == width.EastAsianFullwidth:
+			name = "a full-width character"
+		default:
+			continue
+		}
+		return fmt.Sprintf(" (the line has %s, %U)", name, r)
+	}
+	return ""
 }
 
 func (d *decoder) warnf(line int, format string, args ...any) {
@@ -41,11 +78,17 @@ func (d *decoder) entries(f field, read func(field)) {
 		if strings.Contains(f.value.text, ":") {
 			hint = " (a colon needs a space after it)"
 		}
+		if !strings.Contains(d.lineText(f.line), f.value.text) { // The text is on the lines below.
+			hint += lookalike(f.value.text)
+		}
 		d.errorf(f.line, "%s must hold keys with values%s", f.key, hint)
 		return
 	}
 	seen := map[string]int{}
 	for _, entry := range f.value.fields {
+		if d.full() {
+			return
+		}
 		if line, twice := seen[strings.ToLower(entry.key)]; twice {
 			d.errorf(entry.line, "%s is already set on line %d", entry.key, line)
 			continue
@@ -57,6 +100,9 @@ func (d *decoder) entries(f field, read func(field)) {
 
 // section reads a mapping whose keys are fixed.
 func (d *decoder) section(f field, known keys) {
+	if d.onSection != nil {
+		d.onSection(f, known)
+	}
 	d.entries(f, func(entry field) {
 		key := strings.ToLower(entry.key)
 		if read, ok := known[key]; ok {

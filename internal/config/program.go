@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,7 +19,12 @@ type Agent struct {
 	Program Program `json:"program"`
 	// File is where it is defined, if that is not bursar.yml alone.
 	File string `json:"-"`
+
+	source field
 }
+
+// LineOf is the line of a key in File, or without one in bursar.yml. If the key is not there, it is the nearest above it.
+func (a *Agent) LineOf(path ...string) int { return a.source.lineOf(path...) }
 
 // Program is what the runner needs of an agent. A job stores the one that it
 // started with, as JSON. Without a model, the agent cannot be run.
@@ -48,8 +54,9 @@ func (p *Program) Split() (provider, model string) {
 	return strings.ToLower(provider), model
 }
 
+// over puts an entry of bursar.yml over an agent's own file.
 func (a Agent) over(weaker Agent) Agent {
-	a.Rules = a.Over(weaker.Rules)
+	a.Rules, a.source = a.Over(weaker.Rules), weaker.source
 	p := &a.Program
 	p.Model, p.Instructions = cmp.Or(p.Model, weaker.Program.Model), cmp.Or(p.Instructions, weaker.Program.Instructions)
 	if p.Tools == nil {
@@ -68,6 +75,7 @@ func (a Agent) over(weaker Agent) Agent {
 }
 
 func (d *decoder) agent(f field) (a Agent) {
+	a.source = f
 	k := d.ruleKeys(&a.Rules)
 	k["model"] = value(d, &a.Program.Model, parseModel)
 	k["instructions"] = value(d, &a.Program.Instructions, verbatim)
@@ -76,19 +84,24 @@ func (d *decoder) agent(f field) (a Agent) {
 	k["skills"] = func(f field) { a.Program.Skills = d.skills(f) }
 	k["startup"] = func(f field) { a.Program.Startup = d.startup(f) }
 	d.section(f, k)
+	if swallowed.MatchString(a.Program.Instructions) {
+		d.warnf(a.LineOf("instructions"), "a line of instructions starts with limits:, and as part of them it caps nothing: indent it like instructions itself")
+	}
 	return a
 }
 
+var swallowed = regexp.MustCompile(`(?m)^\s*limits:\s*(\{|\w+:)`)
+
 // names reads a list of them, or one.
 func (d *decoder) names(f field) []string {
-	items, names := f.value.items, []string{}
+	items, names, seen := f.value.items, []string{}, map[string]bool{"": true}
 	if f.value.kind != list && f.value.kind != empty {
 		items = []*node{f.value}
 	}
 	for _, item := range items {
 		var name string
-		if value(d, &name, verbatim)(field{key: f.key, line: f.line, value: item}); name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
+		if value(d, &name, verbatim)(field{key: f.key, line: f.line, value: item}); !seen[name] {
+			names, seen[name] = append(names, name), true
 		}
 	}
 	return names
@@ -119,10 +132,10 @@ func (a *Agent) runnerKeys() (set []string) {
 }
 
 // checkProgram holds an agent's model against the providers and the prices.
-func (c *Config) checkProgram(d *decoder, line int, a *Agent) {
+func (c *Config) checkProgram(d *decoder, a *Agent) {
 	if a.Program.Model == "" {
 		if set := a.runnerKeys(); set != nil && d.problems.Err() == nil {
-			d.errorf(line, "this agent has no model, so %s would have no effect: only agents that Bursar runs have such keys, and those need a model", strings.Join(set, ", "))
+			d.errorf(a.LineOf(set[0]), "this agent has no model, so %s would have no effect: only agents that Bursar runs have such keys, and those need a model", strings.Join(set, ", "))
 		}
 		return
 	}
@@ -130,7 +143,7 @@ func (c *Config) checkProgram(d *decoder, line int, a *Agent) {
 	taken := map[string]bool{DelegateTool: len(a.Program.Delegates) > 0, SkillTool: len(a.Program.Skills) > 0, SearchTool: lazy, CallTool: lazy}
 	for _, t := range a.Program.Tools {
 		if taken[t.Name] {
-			d.errorf(line, "this agent gets a built-in tool named %s, so no other tool can have that name", t.Name)
+			d.errorf(a.LineOf("tools"), "this agent gets a built-in tool named %s, so no other tool can have that name", t.Name)
 		}
 	}
 	name, model := a.Program.Split()
@@ -140,16 +153,16 @@ func (c *Config) checkProgram(d *decoder, line int, a *Agent) {
 		if c.Path == "" {
 			hint += ", and no bursar.yml was read: --config names one"
 		}
-		d.errorf(line, "model: there is no provider %.80q%s; %s", name, AzureAdvice(name), hint)
+		d.errorf(a.LineOf("model"), "model: there is no provider %.80q%s; %s", name, AzureAdvice(name), hint)
 	}
 	if provider == nil || provider.BaseURL == nil {
 		return
 	}
 	known := price.NewCatalog(c.Tenant.ModelPrices, price.Embedded()).Find(provider.Seller(), model)
 	if !known.Known() {
-		d.warnf(line, "%s has no price in the embedded table, so its cost may be a guess or nothing: add it to model_prices", a.Program.Model)
+		d.warnf(a.LineOf("model"), "%s has no price in the embedded table, so its cost may be a guess or nothing: add it to model_prices", a.Program.Model)
 	}
 	if share := a.Over(c.Tenant.Defaults).CompactAt; share > 0 && share <= 1 && known.ContextWindow == 0 {
-		d.errorf(line, "compact_at is a share of the context window of %s, which is unknown: give context_window in model_prices, or a count of tokens", a.Program.Model)
+		d.errorf(a.LineOf("compact_at"), "compact_at is a share of the context window of %s, which is unknown: give context_window in model_prices, or a count of tokens", a.Program.Model)
 	}
 }

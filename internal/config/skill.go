@@ -101,13 +101,17 @@ var (
 )
 
 func readSkill(path string) (Skill, Problems) {
-	d, s := newDecoder(path), Skill{File: filepath.Base(path)}
+	s := Skill{File: filepath.Base(path)}
 	s.Dir, _ = filepath.Abs(filepath.Dir(path)) // The folder has been read from there.
 	text, err := s.Read(s.File)
 	if err != nil {
-		d.errorf(0, "%v", err)
-		return s, d.problems
+		return s, Problems{{File: path, Message: err.Error()}}
 	}
+	return s.withFrontMatter(path, text)
+}
+
+func (s Skill) withFrontMatter(path, text string) (Skill, Problems) {
+	d := newDecoder(path)
 	m := frontMatter.FindStringSubmatch(text)
 	if m == nil || len(m[0]) > maxFileSize {
 		d.errorf(1, "a skill starts with its name and description, as YAML of up to 1 MB between two lines of ---")

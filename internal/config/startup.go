@@ -20,6 +20,11 @@ import (
 // maxTextSize bounds a start-up text, and each file of a skill.
 const maxTextSize = 8 << 20
 
+var (
+	errNotText = errors.New("it is not text in UTF-8, nor in UTF-16 with a byte-order mark")
+	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+)
+
 // opener is the file system, or one folder of it.
 type opener struct {
 	stat func(string) (fs.FileInfo, error)
@@ -46,9 +51,9 @@ func (o opener) text(name string) (string, error) {
 	case len(data) > maxTextSize:
 		return "", fmt.Errorf("it is larger than %d MB, the limit for a text", maxTextSize>>20)
 	case bytes.IndexByte(data, 0) >= 0:
-		return "", errors.New("it is not text in UTF-8, nor in UTF-16 with a byte-order mark")
+		return "", errNotText
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), err
+	return lineEnds.Replace(string(data)), err
 }
 
 func decoded(r io.Reader) io.Reader {
@@ -59,7 +64,7 @@ func decoded(r io.Reader) io.Reader {
 func (d *decoder) checkEncoding(path, text string) {
 	if before, _, spoiled := strings.Cut(text, "\uFFFD"); spoiled {
 		d.problems = append(d.problems, Problem{
-			File: path, Line: 1 + strings.Count(before, "\n"), Warning: true, Message: "a character is not UTF-8, and the model gets \uFFFD for it: save the file as UTF-8",
+			File: path, Line: 1 + strings.Count(before, "\n"), Warning: true, Message: "a character is not UTF-8, and is read as \uFFFD: save the file as UTF-8",
 		})
 	}
 }

@@ -2,10 +2,12 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +22,13 @@ import (
 const (
 	maxFileSize = 1 << 20
 	maxNesting  = 64
+	maxEntries  = 20_000
+	// maxPath bounds a key together with those above it.
+	maxPath = 2000
+	// maxRepeated bounds the sizes of all aliases together.
+	maxRepeated = 4 << 20
+
+	tooDeep = "nested deeper than %d levels"
 )
 
 // node is a YAML value with its aliases resolved. Scalars stay text, as typed,
@@ -33,6 +42,8 @@ type node struct {
 	json   string
 	fields []field
 	items  []*node
+	// size and depth are those that it would have with its aliases written out.
+	size, depth int
 }
 
 type nodeKind uint8
@@ -50,162 +61,208 @@ type field struct {
 	value *node
 }
 
-// read parses a file. It returns an empty node if it reported a problem.
-func (d *decoder) read() *node {
-	text, err := readText(d.file)
-	if err != nil {
-		d.errorf(0, "%v", err)
-		return &node{}
-	}
-	return d.parse(text)
+// valueSize is what a value counts as beside its text, in a node's size.
+const valueSize = 16
+
+// hold counts a value, under a key or in a list, as part of n.
+func (n *node) hold(key string, value *node) {
+	n.size, n.depth = n.size+valueSize+len(key)+value.size, max(n.depth, value.depth+1)
 }
 
+// lineOf is the line of a key below f, or else that of the nearest one above it.
+func (f field) lineOf(path ...string) int {
+	if len(path) > 0 && f.value != nil {
+		for _, entry := range f.value.fields {
+			if strings.EqualFold(entry.key, path[0]) {
+				return entry.lineOf(path[1:]...)
+			}
+		}
+	}
+	return f.line
+}
+
+// read parses a file. It returns an empty node if it reported a problem.
+func (d *decoder) read() *node {
+	f, err := os.Open(d.file)
+	if err != nil {
+		d.errorf(0, "%v", errors.Unwrap(err)) // The problem names the file already.
+		return &node{}
+	}
+	defer f.Close()
+	return d.readFrom(f)
+}
+
+func (d *decoder) readFrom(r io.Reader) *node {
+	data, err := io.ReadAll(io.LimitReader(decoded(r), maxFileSize+1))
+	switch {
+	case err != nil:
+		d.errorf(0, "%v", cmp.Or(errors.Unwrap(err), err))
+	case len(data) > maxFileSize:
+		d.errorf(0, "larger than 1 MB, the limit for a definition")
+	case bytes.IndexByte(data, 0) >= 0:
+		d.errorf(1, "%v", errNotText)
+	default:
+		text := lineEnds.Replace(string(data))
+		root := d.parse(text)
+		d.checkEncoding(d.file, text)
+		return root
+	}
+	return &node{}
+}
+
+var (
+	// The lexer takes a tab on a blank line for indentation.
+	blankLine   = regexp.MustCompile(`(?m)^ *\t[ \t]*$`)
+	versionLine = regexp.MustCompile(`^%YAML +1\.\d *(#.*)?$`)
+	// A word processor's quotes would become part of a name.
+	curlyQuoted = regexp.MustCompile(`^[“”„‘’‚«][^“”„‘’‚«»]*[“”‘’»]$`)
+)
+
+// parse takes a text whose lines end in LF, since the lexer miscounts others.
 func (d *decoder) parse(text string) *node {
-	tokens := lexer.Tokenize(text)
-	if line := tooDeep(tokens); line > 0 {
-		d.errorf(line, "nested deeper than %d levels", maxNesting)
+	d.lines = strings.Split(text, "\n")
+	tokens := d.oneDocument(lexer.Tokenize(blankLine.ReplaceAllString(text, "")))
+	if d.checkShape(tokens); d.problems != nil {
 		return &node{}
 	}
 	file, err := parser.Parse(tokens, 0)
 	if err != nil {
-		d.syntaxError(err, text)
+		d.syntaxError(err)
+	}
+	if err != nil || len(file.Docs) == 0 {
 		return &node{}
 	}
-	root := &node{}
-	for _, doc := range file.Docs {
-		if _, directive := doc.Body.(*ast.DirectiveNode); directive {
-			continue
-		}
-		switch n := d.convert(doc.Body); {
-		case n.kind == empty:
-		case root.kind == empty:
-			root = n
-		default:
-			d.errorf(doc.Body.GetToken().Position.Line, "a second document starts here, and would be ignored: remove the --- before it")
-		}
+	if root := d.convert(file.Docs[0].Body); d.problems == nil {
+		return root
 	}
-	return root
+	return &node{}
 }
 
-func readText(path string) (string, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return "", errors.Unwrap(err) // The problem names the file already.
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(decoded(f), maxFileSize+1))
-	if len(data) > maxFileSize {
-		return "", errors.New("larger than 1 MB, the limit for a definition")
-	}
-	// The lexer miscounts lines after a comment that ends in CRLF.
-	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
-}
-
-// tooDeep is the line on which the nesting passes its limit, or zero.
-func tooDeep(tokens token.Tokens) int {
-	var brackets, dashes int
-	for _, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets--
-		default:
-		}
-		if dashes++; t.Type != token.SequenceEntryType {
-			dashes = 0
-		}
-		if brackets+dashes > maxNesting {
-			return t.Position.Line
-		}
-	}
-	return 0
-}
-
-func (d *decoder) syntaxError(err error, text string) {
+func (d *decoder) syntaxError(err error) {
 	var syntax yaml.Error
 	if !errors.As(err, &syntax) || syntax.GetToken() == nil {
-		d.errorf(0, "not valid YAML: %v", err)
+		d.errorf(1, "not valid YAML: %.300s", err.Error())
 		return
 	}
 	line, message := syntax.GetToken().Position.Line, syntax.GetMessage()
-	if lines := strings.Split(text, "\n"); line >= 1 && line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[line-1], " "), "\t") {
+	switch text := strings.TrimLeft(d.lineText(line), " "); {
+	case strings.HasPrefix(text, "\t"):
 		message = "the line is indented with a tab, and YAML allows only spaces"
+	case strings.HasPrefix(text, "```"):
+		message = "remove the ``` around it, which is Markdown"
 	}
-	d.errorf(line, "not valid YAML: %s", message)
+	d.errorf(line, "not valid YAML: %.300s", message)
 }
 
 func (d *decoder) convert(n ast.Node) *node {
+	if n == nil || d.problems != nil {
+		return &node{}
+	}
+	at := n.GetToken()
+	value := d.convertValue(n)
+	if value.depth > maxNesting && d.problems == nil {
+		d.errorf(at.Position.Line, tooDeep, maxNesting)
+	}
+	return value
+}
+
+func (d *decoder) convertValue(n ast.Node) *node {
+	at := n.GetToken()
 	switch n := n.(type) {
-	case nil, *ast.NullNode, *ast.CommentGroupNode:
+	case *ast.NullNode, *ast.CommentGroupNode:
 		return &node{}
 	case *ast.TagNode:
+		if !strings.HasPrefix(at.Value, "!!") {
+			d.errorf(at.Position.Line, "a tag, such as !include or !env, would have no effect: a text that starts with ! goes in quotes")
+		}
 		return d.convert(n.Value)
 	case *ast.AnchorNode:
 		value := d.convert(n.Value)
 		d.anchors[n.Name.GetToken().Value] = value
 		return value
 	case *ast.AliasNode:
-		name := n.Value.GetToken().Value
-		if value, ok := d.anchors[name]; ok {
-			return value
-		}
-		d.errorf(n.GetToken().Position.Line, "*%s refers to no anchor above it", name)
-		return &node{}
+		return d.alias(at.Position.Line, n.Value.GetToken().Value)
 	case *ast.MappingNode:
 		return d.convertMapping(n.Values)
 	case *ast.MappingValueNode:
 		return d.convertMapping([]*ast.MappingValueNode{n})
 	case *ast.SequenceNode:
-		items := make([]*node, len(n.Values))
+		l := &node{kind: list, items: make([]*node, len(n.Values))}
 		for i, item := range n.Values {
-			items[i] = d.convert(item)
+			l.items[i] = d.convert(item)
+			l.hold("", l.items[i])
 		}
-		return &node{kind: list, items: items}
-	case *ast.LiteralNode:
+		return l
+	case *ast.MappingKeyNode:
 		return d.convert(n.Value)
+	case *ast.LiteralNode:
+		return scalarOf(n.Value)
 	}
-	typed, _ := json.Marshal(n.GetToken().Value)
+	if at.Type == token.StringType && curlyQuoted.MatchString(at.Value) {
+		d.errorf(at.Position.Line, `curly quotes are no quotes in YAML, and would be part of the text: write " or '`)
+	}
+	return scalarOf(n)
+}
+
+func scalarOf(n ast.Node) *node {
+	exact := n.GetToken().Value
+	typed, _ := json.Marshal(exact)
 	if s, ok := n.(ast.ScalarNode); ok {
 		if value, err := json.Marshal(s.GetValue()); err == nil {
 			typed = value
 		}
 	}
-	return &node{kind: scalar, text: strings.TrimSpace(n.GetToken().Value), exact: n.GetToken().Value, json: string(typed)}
+	return &node{kind: scalar, text: strings.TrimSpace(exact), exact: exact, json: string(typed), size: len(exact)}
+}
+
+func (d *decoder) alias(line int, name string) *node {
+	value, ok := d.anchors[name]
+	if !ok {
+		d.errorf(line, "*%.80s refers to no anchor above it", name)
+		return &node{}
+	}
+	if d.repeated += value.size; d.repeated > maxRepeated {
+		d.errorf(line, "aliases repeat more than %d MB, the limit for a file", maxRepeated>>20)
+	}
+	return value
 }
 
 func (d *decoder) convertMapping(entries []*ast.MappingValueNode) *node {
-	m := &node{kind: mapping}
+	m, has := &node{kind: mapping}, map[string]bool{}
+	add := func(f field) {
+		m.fields, has[f.key] = append(m.fields, f), true
+		m.hold(f.key, f.value)
+	}
 	var merged []*node
 	for _, entry := range entries {
-		line, value := entry.Key.GetToken().Position.Line, d.convert(entry.Value)
+		line, key, value := entry.Key.GetToken().Position.Line, d.convert(entry.Key), d.convert(entry.Value)
 		switch {
+		case d.problems != nil:
 		case !entry.Key.IsMergeKey():
-			m.fields = append(m.fields, field{d.convert(entry.Key).text, line, value})
-		case value.kind == list:
+			if entry.Key.GetToken().Type == token.StringType && !strings.HasPrefix(key.exact, key.text) {
+				d.errorf(line, "the line must be indented with plain spaces")
+			}
+			add(field{key.text, line, value})
+		case value.kind == mapping:
+			merged = append(merged, value)
+		case value.kind == list && !slices.ContainsFunc(value.items, func(n *node) bool { return n.kind != mapping }):
 			merged = append(merged, value.items...)
 		default:
-			merged = append(merged, value)
+			d.errorf(line, "<< must merge a set of keys")
 		}
 	}
 	for _, source := range merged {
-		if source.kind != mapping {
-			d.errorf(entries[0].Key.GetToken().Position.Line, "<< must merge a set of keys")
-		}
 		for _, f := range source.fields {
-			if !slices.ContainsFunc(m.fields, func(own field) bool { return own.key == f.key }) {
-				m.fields = append(m.fields, f)
+			if !has[f.key] {
+				add(f)
 			}
 		}
 	}
 	return m
 }
 
-// appendJSON writes a node as JSON. Aliases can make that vast, so it stops at the size of a file.
+// appendJSON writes a node as JSON.
 func (n *node) appendJSON(out []byte) []byte {
-	if len(out) > maxFileSize {
-		return out
-	}
 	switch n.kind {
 	case scalar:
 		return append(out, n.json...)

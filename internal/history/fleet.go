@@ -21,7 +21,8 @@ func (f *fleetSpend) add(o *Outcome) {
 		*f = fleetSpend{}
 	}
 	if o.StartedAt > 0 && o.Cost > 0 {
-		(*f)[o.StartedAt/quarter] += int64(o.Cost)
+		q := o.StartedAt / quarter
+		(*f)[q] = min((*f)[q]+int64(o.Cost), mostCost)
 	}
 }
 
@@ -31,15 +32,16 @@ func (f fleetSpend) propose(out *Suggestion, present budget.Windows, zone *time.
 	var hours, days spread
 	byDay := map[string]int64{}
 	for q, cost := range f {
-		byDay[time.Unix(0, q*quarter).In(cmp.Or(zone, time.UTC)).Format(time.DateOnly)] += cost
+		day := time.Unix(0, q*quarter).In(cmp.Or(zone, time.UTC)).Format(time.DateOnly)
+		byDay[day] = min(byDay[day]+cost, mostCost)
 		hours.used = append(hours.used, cost+f[q-1]+f[q-2]+f[q-3]) // The window slides.
 	}
 	if days.used = slices.Sorted(maps.Values(byDay)); len(days.used) < fewestDays {
 		return false
 	}
 	slices.Sort(hours.used)
-	out.Fleet[budget.Daily] = budget.RoundUp(percentile(days.used, 0.5) / 5 * 8)
-	out.Fleet[budget.Hourly] = budget.RoundUp(max(percentile(hours.used, 0.95)/2*3, percentile(hours.used, 0.99)))
+	out.Fleet[budget.Daily] = min(budget.RoundUp(percentile(days.used, 0.5)/5*8), mostCost)
+	out.Fleet[budget.Hourly] = min(budget.RoundUp(max(percentile(hours.used, 0.95)/2*3, percentile(hours.used, 0.99))), mostCost)
 	for w, s := range []*spread{budget.Hourly: &hours, budget.Daily: &days} {
 		out.Measures = append(out.Measures, s.measure("fleet."+budget.Window(w).Key(), budget.Cost, out.Fleet[w], present[w]))
 	}

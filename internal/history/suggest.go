@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bursar/bursar/internal/budget"
+	"github.com/bursar/bursar/internal/price"
 )
 
 const (
@@ -25,7 +26,11 @@ const (
 var measures = [...]struct {
 	cap  budget.Cap
 	room float64
-}{{budget.Steps, 1}, {budget.Cost, 1}, {budget.InputTokens, 1.5}, {budget.Tokens, 1.5}, {budget.Time, 1}}
+	// most is the highest limit that can be set.
+	most int64
+}{{budget.Steps, 1, 1e12}, {budget.Cost, 1, mostCost}, {budget.InputTokens, 1.5, 1e12}, {budget.Tokens, 1.5, 1e12}, {budget.Time, 1, int64(365 * 24 * time.Hour)}}
+
+const mostCost = int64(price.MaxUSD)
 
 // Sample collects the jobs of one agent, oldest first. It keeps 48 bytes of each.
 type Sample struct {
@@ -192,7 +197,7 @@ func (s *Sample) Suggest(present *budget.Rules) Suggestion {
 		if slices.Sort(spread.used); jobs == 0 || spread.used[jobs-1] == 0 {
 			continue // It was not recorded.
 		}
-		if out.Limits[m.cap] = spread.propose(m.room); m.cap == budget.Time {
+		if out.Limits[m.cap] = min(spread.propose(m.room), m.most); m.cap == budget.Time {
 			out.Limits[m.cap] = int64((time.Duration(out.Limits[m.cap]) + time.Second - 1).Truncate(time.Second))
 		}
 		measure := spread.measure(m.cap.Key(), m.cap, out.Limits[m.cap], present.Trial.Over(present.Limits)[m.cap])

@@ -119,7 +119,7 @@ func ParseTable(data []byte) (*Table, error) {
 	}
 	for i := range t.providers {
 		p := &t.providers[i]
-		if p.ID == "" {
+		if p.ID = strings.ToLower(strings.TrimSpace(p.ID)); p.ID == "" {
 			return nil, fmt.Errorf("provider %d of the table has no id", i+1)
 		}
 		if p.APIPattern != "" {
