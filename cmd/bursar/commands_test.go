@@ -39,6 +39,9 @@ func TestLint(t *testing.T) {
 	bed := testbed.New(t, &sim.Provider{}, "tenant: {ceilings: {max_cost: 1}}")
 	bed.Write("agents/support.yml", "limits: {max_cost: 2, max_tokens: 60k}")
 	bed.Run("lint").Want(0, "warning", "max_steps 50, max_cost $1.00, max_tokens 60,000")
+	bed.Write("poller.yml", "model: openai/gpt-4o\ntool_loading: lazy\nloops: {polls: [status, sattus]}\ntools: [{name: status, url: 'http://127.0.0.1'}]")
+	warnings := bed.Run("lint", "poller.yml").Want(0, `poller.yml:3: warning: agent poller: loops.polls names "sattus"`, "the nearest is status").Out.String()
+	equal(t, "warnings", strings.Count(warnings, "loops.polls"), 1)
 	bed.Write("agents/typo.yml", "limits:\n  max_cots: 2\nskills: [gone]")
 	bed.Run("lint", "agents/support.yml").Want(0)
 	for _, args := range [][]string{{"lint"}, {"lint", "bursar.yml"}, {"lint", "agents/typo.yml"}, {"serve"}, {"exec", "--agent", "typo", "true"}} {

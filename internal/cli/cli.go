@@ -78,13 +78,35 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.configPath, "config", "", "the config `file` (default ./bursar.yml if present)")
-	flags.StringVar(&a.database, "db", "", "the database: an SQLite `file` or a postgres:// URL (BURSAR_DB; default bursar.db beside the config, else in your state folder)")
+	flags.StringVar(&a.configPath, "config", "", "the config `FILE` (default ./bursar.yml if present)")
+	flags.StringVar(&a.database, "db", "", "an SQLite `FILE` or a postgres:// URL (BURSAR_DB; default bursar.db beside the config, else in your state folder)")
 	flags.StringVar(&a.server, "server", "", "the `URL` of a bursar serve to use in place of a database (BURSAR_SERVER, with BURSAR_TOKEN)")
 	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
-	root.AddCommand(a.demo(), a.exec(), a.run(), a.resume(), a.serve(), a.inbox(), a.jobs(), a.show(), a.raise(), a.answer(), a.cancel(),
-		a.fleet(), a.accounts(), a.alarms(), a.notify(), a.spend(), a.adjust(), a.suggest(), a.replay(), a.export(),
-		a.lint(), a.prices(), a.keys(), a.audit())
+	version := root.Flags().Bool("version", false, "the same as bursar version")
+	root.RunE = func(*cobra.Command, []string) error {
+		if *version {
+			return a.printVersion()
+		}
+		return root.Help()
+	}
+
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	group("Run agents:", a.demo(), a.exec(), a.run(), a.resume(), a.serve())
+	group("Watch and answer jobs:", a.inbox(), a.jobs(), a.show(), a.raise(), a.answer(), a.cancel())
+	group("Keep the books:", a.spend(), a.fleet(), a.accounts(), a.alarms(), a.prices(), a.adjust(), a.audit())
+	group("Choose limits:", a.lint(), a.suggest(), a.replay(), a.export())
+	group("Set up:", a.keys(), a.notify(), a.schema(), a.version())
+	root.SetHelpCommandGroupID("Set up:")
+	root.SetCompletionCommandGroupID("Set up:")
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
+	a.addCompletions(root)
 	return root
 }
 

@@ -55,7 +55,7 @@ func (a *app) demo() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&serve, "serve", false, "stay up until interrupted (default: at a terminal, or with --addr)")
-	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:0", "the `host:port` to listen on; port 0 is any free one")
+	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:0", "the `HOST:PORT` to listen on; port 0 is any free one")
 	return cmd
 }
 

@@ -41,11 +41,11 @@ func (a *app) exec() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
 	flags.SetNormalizeFunc(alias("max-cost", "budget"))
-	flags.StringVar(&run.Job.Agent, "agent", "", "the agent whose limits apply: a `name`, or the path of its file")
-	flags.StringVar(&run.Job.Account, "account", "", "the `id` of the account that the job spends for")
+	flags.StringVar(&run.Job.Agent, "agent", "", "the `AGENT|FILE` whose limits apply")
+	flags.StringVar(&run.Job.Account, "account", "", "the `ACCOUNT` that the job spends for")
 	flags.Var(limitFlag{&run.Job.Limits, budget.Cost}, "budget", "the most that the job may spend, in dollars")
 	flags.Var(limitFlag{&run.Job.Limits, budget.Time}, "timeout", "the longest that the program may run, time parked aside")
-	flags.Var(limitFlag{&run.Job.Limits, budget.Steps}, "max-steps", "the most model calls")
+	flags.Var(limitFlag{&run.Job.Limits, budget.Steps}, "max-steps", "the most model calls that the job may make")
 	flags.Func("on-budget", "at a spent cap, `wait|fail` (default: the agent's, else wait at a terminal and fail elsewhere)", func(text string) (err error) {
 		run.Job.OnBudget, err = config.OneOf(budget.Wait, budget.Fail)(text)
 		return err

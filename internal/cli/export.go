@@ -62,9 +62,9 @@ func (a *app) export() *cobra.Command {
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&agent, "agent", "", "only the jobs of this agent")
-	flags.StringVar(&account, "account", "", "only the jobs of this account")
-	flags.StringVar(&since, "since", "", "only the jobs that started on or after this `date` or time")
+	flags.StringVar(&agent, "agent", "", "only the jobs of this `AGENT`")
+	flags.StringVar(&account, "account", "", "only the jobs of this `ACCOUNT`")
+	flags.StringVar(&since, "since", "", "only the jobs that started on or after this `DATE` or time")
 	flags.BoolVar(&asCSV, "csv", false, "print CSV")
 	return cmd
 }

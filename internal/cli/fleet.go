@@ -14,14 +14,15 @@ import (
 func (a *app) fleet() *cobra.Command {
 	var agent string
 	cmd := &cobra.Command{
-		Use:   "fleet",
-		Short: "Show, set and raise the caps on all jobs, or on all of an agent's",
-		Args:  cobra.NoArgs,
+		Use:     "fleet",
+		Short:   "Show, set and raise the caps on all jobs, or on all of an agent's",
+		Example: "  bursar fleet set --daily 1400\n  bursar fleet raise --agent support --hourly 150",
+		Args:    cobra.NoArgs,
 		RunE: a.withAgents(func(ctx context.Context, client *api.Client, _ []string) error {
 			return a.printFleet(client.Fleet(ctx, agent))
 		}),
 	}
-	cmd.PersistentFlags().StringVar(&agent, "agent", "", "the `name` of the agent whose fleet is meant, in place of the tenant's")
+	cmd.PersistentFlags().StringVar(&agent, "agent", "", "the `AGENT` whose fleet is meant (default all jobs together)")
 	cmd.AddCommand(a.changeCaps("", cobra.NoArgs, func(ctx context.Context, client *api.Client, _ []string, caps budget.Windows, raise bool) error {
 		return a.printFleet(client.ChangeFleet(ctx, agent, caps, raise))
 	})...)
@@ -30,9 +31,9 @@ func (a *app) fleet() *cobra.Command {
 
 func (a *app) accounts() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "accounts [ID]",
-		Aliases: []string{"account"},
+		Use:     "accounts [ACCOUNT]",
 		Short:   "Show, set and raise the caps of accounts",
+		Example: "  bursar accounts set acme --monthly 50",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: a.withClient(func(ctx context.Context, client *api.Client, args []string) error {
 			if len(args) == 1 {
@@ -45,7 +46,7 @@ func (a *app) accounts() *cobra.Command {
 			return result(a, api.List[api.Account]{Items: accounts}, func() { a.printAccounts(accounts...) })
 		}),
 	}
-	cmd.AddCommand(a.changeCaps(" ID", cobra.ExactArgs(1), func(ctx context.Context, client *api.Client, args []string, caps budget.Windows, raise bool) error {
+	cmd.AddCommand(a.changeCaps(" ACCOUNT", cobra.ExactArgs(1), func(ctx context.Context, client *api.Client, args []string, caps budget.Windows, raise bool) error {
 		return a.printAccount(client.ChangeAccount(ctx, args[0], caps, raise))
 	})...)
 	return cmd

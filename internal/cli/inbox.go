@@ -58,14 +58,15 @@ func mayContinue(h *api.Hold) bool {
 func (a *app) answer() *cobra.Command {
 	return &cobra.Command{
 		Use:   "answer HOLD|JOB ANSWER",
-		Short: "Answer a hold from the inbox",
-		Long: "Answer a hold.\n\n" +
+		Short: "Answer what a waiting job asks",
+		Long: "Answer a hold, which is the question that a waiting job has in the inbox.\n\n" +
 			"  a cap                continue, which is enough for a timeout; other caps need bursar raise\n" +
 			"  a loop, a forecast   continue\n" +
 			"  an approval          approve or decline\n" +
 			"  an unknown outcome   happened or retry\n" +
 			"  any                  stop, which fails the job",
-		Args: cobra.ExactArgs(2),
+		Example: "  bursar answer run-17 approve",
+		Args:    cobra.ExactArgs(2),
 		RunE: a.withClient(func(ctx context.Context, client *api.Client, args []string) error {
 			holds, err := client.Inbox(ctx, args[0])
 			hold := args[0]

@@ -12,6 +12,8 @@ import (
 	"github.com/bursar/bursar/internal/budget"
 )
 
+var statuses = []string{"queued", "running", "waiting", "completed", "failed", "cancelled"}
+
 func (a *app) jobs() *cobra.Command {
 	var (
 		status, agent, account, session, parent, cursor string
@@ -33,13 +35,13 @@ func (a *app) jobs() *cobra.Command {
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&status, "status", "", "only jobs that are queued, running, waiting, completed, failed or cancelled")
-	flags.StringVar(&agent, "agent", "", "only the jobs of this agent")
-	flags.StringVar(&account, "account", "", "only the jobs of this account")
-	flags.StringVar(&session, "session", "", "only the jobs of this session")
-	flags.StringVar(&parent, "parent", "", "only the children of this job")
-	flags.IntVar(&limit, "limit", 50, "how many, at most 1000")
-	flags.StringVar(&cursor, "cursor", "", "where the page before ended")
+	flags.StringVar(&status, "status", "", "only the jobs with this `STATUS`: "+strings.Join(statuses, ", "))
+	flags.StringVar(&agent, "agent", "", "only the jobs of this `AGENT`")
+	flags.StringVar(&account, "account", "", "only the jobs of this `ACCOUNT`")
+	flags.StringVar(&session, "session", "", "only the jobs of this `SESSION`")
+	flags.StringVar(&parent, "parent", "", "only the children of this `JOB`")
+	flags.IntVar(&limit, "limit", 50, "show `N` jobs, at most 1000")
+	flags.StringVar(&cursor, "cursor", "", "go on from the `CURSOR` that the page before printed")
 	return cmd
 }
 

@@ -14,8 +14,8 @@ import (
 
 func (a *app) keys() *cobra.Command {
 	cmd := &cobra.Command{Use: "keys", Short: "List, make and revoke access keys", Args: cobra.NoArgs, RunE: a.withClient(a.listKeys)}
-	cmd.AddCommand(a.createKey(), &cobra.Command{Use: "list", Short: "List access keys", Args: cobra.NoArgs, RunE: cmd.RunE}, &cobra.Command{
-		Use:   "revoke ID",
+	cmd.AddCommand(a.createKey(), &cobra.Command{
+		Use:   "revoke KEY_ID",
 		Short: "Revoke an access key",
 		Args:  cobra.ExactArgs(1),
 		RunE: a.withClient(func(ctx context.Context, client *api.Client, args []string) error {
@@ -67,11 +67,11 @@ func (a *app) createKey() *cobra.Command {
 		}),
 	}
 	flags := cmd.Flags()
-	flags.Func("role", "`operator|viewer|agent` (default agent)", func(text string) (err error) {
+	flags.Func("role", "what the key may do: `operator|viewer|agent` (default agent)", func(text string) (err error) {
 		key.Role, err = config.OneOf(ledger.Operator, ledger.Viewer, ledger.Agent)(text)
 		return err
 	})
-	flags.StringSliceVar(&key.Agents, "agent", nil, "an agent that the key may run; without any, all")
-	flags.StringVar(&key.Account, "account", "", "the only account that the key may spend for")
+	flags.StringSliceVar(&key.Agents, "agent", nil, "an `AGENT` that the key may run; give it again for more (default all)")
+	flags.StringVar(&key.Account, "account", "", "the only `ACCOUNT` that the key may spend for")
 	return cmd
 }

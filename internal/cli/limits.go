@@ -50,8 +50,8 @@ func (f limitFlag) Type() string {
 	case budget.Cost:
 		return "USD"
 	case budget.Time, budget.TreeWait:
-		return "duration"
+		return "TIME"
 	default:
-		return "count"
+		return "N"
 	}
 }

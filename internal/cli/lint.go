@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -46,14 +47,15 @@ func (a *app) lint() *cobra.Command {
 	return cmd
 }
 
-// measure holds an agent against its size budgets.
+// measure holds an agent against its size budgets, and the names in loops.polls against its tools.
 func (r *lintReport) measure(ctx context.Context, cfg *config.Config, name string, agent config.Agent, noServers bool) (problems config.Problems) {
-	tell := func(message string, warning bool) {
-		problems = append(problems, config.Problem{File: cmp.Or(agent.File, cfg.Path), Message: "agent " + name + ": " + message, Warning: warning})
+	tell := func(message string, warning bool, key ...string) {
+		problems = append(problems, config.Problem{File: cmp.Or(agent.File, cfg.Path), Line: agent.LineOf(key...), Message: "agent " + name + ": " + message, Warning: warning})
 	}
+	polls := strings.Fields(agent.Loops.Polls) // The tenant's default may name the tools of other agents.
 	if own := slices.DeleteFunc(slices.Clone(agent.Program.Tools), func(t config.Tool) bool { return t.MCP }); noServers && len(own) < len(agent.Program.Tools) {
-		agent.Program.Tools = own
-		tell("its MCP servers were not started, so their tools are not counted", true)
+		agent.Program.Tools, polls = own, nil
+		tell("its MCP servers were not started, so their tools are not counted", true, "tools")
 	}
 	sizes, faults := runner.Measure(ctx, &agent.Program, new(r.Agents[name]), tool.Environment(cfg.Providers, "lint", cfg.NotifyVariables()...))
 	for _, err := range faults {
@@ -63,7 +65,15 @@ func (r *lintReport) measure(ctx context.Context, cfg *config.Config, name strin
 		tell(err.Error(), false)
 	}
 	if r.Sizes[name] = sizes; sizes.Cut != "" {
-		tell(sizes.Cut, true)
+		tell(sizes.Cut, true, "startup")
+	}
+	for _, polled := range polls {
+		if message := fmt.Sprintf("loops.polls names %.80q, which is none of its tools", polled); len(faults) == 0 && !slices.Contains(sizes.Names, polled) {
+			if sizes.Names != nil {
+				message += "; the nearest is " + config.Nearest(polled, sizes.Names)
+			}
+			tell(message, true, "loops", "polls")
+		}
 	}
 	return problems
 }

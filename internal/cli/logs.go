@@ -17,13 +17,13 @@ type logOptions struct {
 }
 
 func (o *logOptions) define(flags *pflag.FlagSet) {
-	flags.Func("log-level", "`debug|info|warn|error`: the least that is logged (default info)", func(text string) error {
+	flags.Func("log-level", "the least that is logged: `debug|info|warn|error` (default info)", func(text string) error {
 		if o.level.UnmarshalText([]byte(text)) != nil {
 			return errors.New("it must be debug, info, warn or error")
 		}
 		return nil
 	})
-	flags.Func("log-format", "`text|json` (default text)", func(text string) (err error) {
+	flags.Func("log-format", "the form of the log: `text|json` (default text)", func(text string) (err error) {
 		o.format, err = config.OneOf("text", "json")(text)
 		return err
 	})

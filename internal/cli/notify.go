@@ -29,7 +29,7 @@ func (a *app) notify() *cobra.Command {
 		}),
 	}
 	cmd.AddCommand(&cobra.Command{
-		Use:   "test [NAME]",
+		Use:   "test [RECEIVER]",
 		Short: "Send a test message to each receiver, or to one",
 		Long:  "Send a test message from this process, with the config and the variables that it has. It opens no\ndatabase, and tries once. The status is 1 if a receiver did not accept it.",
 		Args:  cobra.MaximumNArgs(1),

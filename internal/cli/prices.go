@@ -40,7 +40,7 @@ func (a *app) prices() *cobra.Command {
 			return result(a, list, func() { a.printPrices(list.Items) })
 		}),
 	}
-	cmd.Flags().Func("at", "the `date` or time whose prices to show (default now)", func(text string) error {
+	cmd.Flags().Func("at", "the `DATE` or time whose prices to show (default now)", func(text string) error {
 		t, err := config.ParseInstant(text)
 		at = t.Format(time.RFC3339)
 		return err

@@ -41,7 +41,7 @@ func (a *app) replay() *cobra.Command {
 			return a.replayFile(args[0], &under, &seen)
 		},
 	}
-	cmd.Flags().StringVar(&agent, "agent", "", "the agent whose caps and loop settings apply: a `name`, or the path of its file")
+	cmd.Flags().StringVar(&agent, "agent", "", "the `AGENT|FILE` whose caps and loop settings apply")
 	return cmd
 }
 

@@ -27,7 +27,7 @@ const maxInput = 512 << 10
 func (a *app) run() *cobra.Command {
 	var job api.NewJob
 	cmd := &cobra.Command{
-		Use:   "run AGENT INPUT",
+		Use:   "run AGENT|FILE INPUT",
 		Short: "Run an agent to its answer",
 		Long: "Run an agent, named or given by the path of its file, with its tools and under its caps. An INPUT\n" +
 			"of - is read from stdin. The answer goes to stdout and progress to stderr. At a terminal a hold\n" +
@@ -38,9 +38,9 @@ func (a *app) run() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SetNormalizeFunc(alias("max-cost", "budget"))
 	flags.Var(limitFlag{&job.Limits, budget.Cost}, "budget", "the most that the job may spend, in dollars")
-	flags.StringVar(&job.Account, "account", "", "the `id` of the account that the job spends for")
-	flags.StringVar(&job.Session, "session", "", "the `id` of a conversation to continue or start")
-	flags.StringVar(&job.ID, "id", "", "the job's `id`; running it again carries the same job on")
+	flags.StringVar(&job.Account, "account", "", "the `ACCOUNT` that the job spends for")
+	flags.StringVar(&job.Session, "session", "", "the `SESSION`, or conversation, to continue or start")
+	flags.StringVar(&job.ID, "id", "", "the job's `ID`; running it again carries the same job on")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		job.Agent, job.Input = args[0], &args[1]
 		if args[1] == "-" {
@@ -73,7 +73,7 @@ func (a *app) resumeHint(id string) string { return a.hint(job.Command("resume",
 func (a *app) resume() *cobra.Command {
 	return &cobra.Command{
 		Use:   "resume JOB",
-		Short: "Carry a queued or orphaned job on in this process",
+		Short: "Carry a job on in this process, after an answer or a crash",
 		Long:  "Carry a job on from its last committed step, with the agent that it started with, and with the\nproviders of the config that it started under unless --config names another. A job that\nfailed for its provider or its tools is tried again.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

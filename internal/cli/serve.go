@@ -37,7 +37,7 @@ func (a *app) serve() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.runServer(cmd.Context(), addr, role) },
 	}
-	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:8787", "the `host:port` to listen on")
+	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:8787", "the `HOST:PORT` to listen on")
 	cmd.Flags().Func("role", "`all|gateway|workers`: gateway has the API too and runs no job, and workers only runs jobs (default all)", func(text string) (err error) {
 		role, err = config.OneOf(node.Everything, node.GatewayOnly, node.WorkersOnly)(text)
 		return err

@@ -45,12 +45,12 @@ func (a *app) spend() *cobra.Command {
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVar(&by, "by", []string{"account"}, "the `keys` to group by: "+strings.Join(api.SpendKeys, ", "))
+	flags.StringSliceVar(&by, "by", []string{"account"}, "the `KEYS` to group by: "+strings.Join(api.SpendKeys, ", "))
 	flags.StringVar(&month, "month", "", "the month, as `YYYY-MM`")
-	flags.StringVar(&from, "from", "", "the first day, as `YYYY-MM-DD`")
-	flags.StringVar(&to, "to", "", "the last day, as `YYYY-MM-DD` (default today)")
-	flags.StringVar(&agent, "agent", "", "only the jobs of this agent")
-	flags.StringVar(&account, "account", "", "only the jobs of this account")
+	flags.StringVar(&from, "from", "", "the first `DATE`, such as 2026-11-01")
+	flags.StringVar(&to, "to", "", "the last `DATE` (default today)")
+	flags.StringVar(&agent, "agent", "", "only the jobs of this `AGENT`")
+	flags.StringVar(&account, "account", "", "only the jobs of this `ACCOUNT`")
 	flags.BoolVar(&asCSV, "csv", false, "print CSV with exact amounts, and no row of totals")
 	return cmd
 }
@@ -136,6 +136,6 @@ func (a *app) adjust() *cobra.Command {
 		cost = &amount
 		return err
 	})
-	cmd.Flags().StringVar(&note, "note", "", "why, such as the line of an invoice")
+	cmd.Flags().StringVar(&note, "note", "", "a `TEXT` that says why, such as the line of an invoice")
 	return cmd
 }

@@ -21,6 +21,7 @@ func (a *app) suggest() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "suggest AGENT",
 		Short:   "Propose limits from an agent's past jobs, and hold its present ones against them",
+		Long:    "Propose limits from an agent's finished jobs, and show what share of them its present limits stop.\nIt changes nothing: the proposals are printed as lines for the agent's file.",
 		Example: "  bursar suggest support\n  bursar suggest support --from runs.jsonl",
 		Args:    cobra.ExactArgs(1),
 	}
@@ -37,8 +38,8 @@ func (a *app) suggest() *cobra.Command {
 		}
 		return fromLedger(cmd, args)
 	}
-	cmd.Flags().StringVar(&from, "from", "", "a runs `file`, or - for stdin, to read in place of the database")
-	cmd.Flags().StringVar(&since, "since", "", "only the jobs that started on or after this `date` or time")
+	cmd.Flags().StringVar(&from, "from", "", "a runs `FILE`, or - for stdin, to read in place of the database")
+	cmd.Flags().StringVar(&since, "since", "", "only the jobs that started on or after this `DATE` or time")
 	return cmd
 }
 

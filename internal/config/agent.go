@@ -122,6 +122,12 @@ func (c *Config) Team(nameOrPath string) (name string, team Agents, problems Pro
 	return name, team, problems
 }
 
+// AgentNames lists the agents beside the config, without reading their files.
+func (c *Config) AgentNames() []string {
+	files, _ := c.agentFiles()
+	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(files)), maps.Keys(c.entries)))))
+}
+
 // SoundAgents loads every agent beside the config that has no fault.
 func (c *Config) SoundAgents() Agents {
 	files, _ := c.agentFiles()
@@ -148,8 +154,7 @@ func (c *Config) Agent(nameOrPath string) (name string, rules Agent, problems Pr
 		if path = files[name]; path == "" {
 			rules, ok := c.entries[name]
 			if !ok && name != DefaultAgent {
-				known := slices.AppendSeq(slices.Collect(maps.Keys(files)), maps.Keys(c.entries))
-				problems = Problems{{File: filepath.Join(c.Dir, "agents"), Message: unknownAgent(name, known).Error()}}
+				problems = Problems{{File: filepath.Join(c.Dir, "agents"), Message: unknownAgent(name, c.AgentNames()).Error()}}
 			}
 			return name, rules, problems
 		}

@@ -22,7 +22,6 @@ var surroundings = [][2]string{
 
 func addSurroundings(f *testing.F, own ...[2]string) {
 	f.Setenv("PATH", f.TempDir())
-	f.Chdir(f.TempDir())
 	for _, s := range append(own, surroundings...) {
 		f.Add(s[0], s[1])
 	}

@@ -26,6 +26,7 @@ var homes = func() map[string]string {
 	}
 	m["repeats"], m["cycles"], m["no_progress"] = "under loops", "under loops", "under loops"
 	m["skills"], m["startup"] = "in an agent, beside its model", "in an agent, beside its model"
+	m["tools"] = "in an agent, or for an MCP server's own beside mcp"
 	m["polls"] = "on a tool, or as a list of names under loops"
 	m["warn_share"], m["soft_wall"], m["forecast"] = "under spend", "under spend", "under spend"
 	for w := range budget.WindowCount {

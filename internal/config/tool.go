@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"path/filepath"
 	"regexp"
@@ -89,6 +90,9 @@ func (d *decoder) tool(f field) (t Tool) {
 		"command": func(f field) { ways, t.Command = ways+1, d.command(f) },
 		"url":     func(f field) { ways++; value(d, &t.URL, parseToolURL)(f) },
 		"headers": func(f field) {
+			if t.Headers != nil {
+				d.errorf(f.line, "headers is given both in mcp and beside it: keep one")
+			}
 			t.Headers = map[string]string{}
 			d.entries(f, func(h field) {
 				var text string
@@ -98,17 +102,15 @@ func (d *decoder) tool(f field) (t Tool) {
 				}
 			})
 		},
-		"tools": func(f field) {
-			t.PerTool = map[string]ToolSettings{}
-			d.entries(f, func(one field) {
-				var s ToolSettings
-				d.section(one, d.settingKeys(&s))
-				t.PerTool[one.key] = s
-			})
-		},
 	}
-	for name, read := range way {
-		k[name] = read
+	maps.Copy(k, way)
+	k["tools"] = func(f field) {
+		t.PerTool = map[string]ToolSettings{}
+		d.entries(f, func(one field) {
+			var s ToolSettings
+			d.section(one, d.settingKeys(&s))
+			t.PerTool[one.key] = s
+		})
 	}
 	k["mcp"] = func(f field) { t.MCP = true; d.section(f, way) }
 	k["name"], k["description"] = value(d, &t.Name, verbatim), value(d, &t.Description, verbatim)

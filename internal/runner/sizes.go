@@ -24,6 +24,8 @@ type Sizes struct {
 	Startup       size.Parts `json:"startup"`
 	// Cut says what is missing of the start-up texts, or is empty.
 	Cut string `json:"-"`
+	// Names are those of all its tools, the ones that lazy loading hides included.
+	Names []string `json:"-"`
 }
 
 // ErrUnmeasured marks the fault of tools that could not be opened.
@@ -33,15 +35,19 @@ var ErrUnmeasured = errors.New("its tools cannot be measured")
 // that would fail the job. It starts the agent's MCP servers, in env, and stops them again.
 func Measure(ctx context.Context, program *config.Program, rules *budget.Rules, env []string) (Sizes, []error) {
 	var tools size.Parts
+	var names []string
 	startup, errStartup := composeStartup(program, rules)
 	box, errTools := tool.Open(ctx, program.Tools, env, sandbox.Limits{Assumed: rules.Limits.Over(rules.Assumed)})
 	if errTools == nil {
 		defer box.Close()
 		tools, errTools = equip(box, program, rules)
+		for _, t := range box.Tools {
+			names = append(names, t.Name)
+		}
 	} else {
 		errTools = fmt.Errorf("%w: %w", ErrUnmeasured, errTools)
 	}
-	sizes := Sizes{tools.Total(), startup.Parts.Total(), tools.Sorted(), startup.Parts.Sorted(), cutNotice(&startup, rules)}
+	sizes := Sizes{tools.Total(), startup.Parts.Total(), tools.Sorted(), startup.Parts.Sorted(), cutNotice(&startup, rules), names}
 	return sizes, slices.DeleteFunc([]error{errTools, errStartup}, func(err error) bool { return err == nil })
 }
 

@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/config"
+	"github.com/bursar/bursar/internal/job"
+	"github.com/bursar/bursar/internal/ledger"
+)
+
+// completionTime is the longest that a Tab waits for a file, a database or a server.
+const completionTime = 2 * time.Second
+
+// choices gives the words that may follow some arguments, each perhaps with a tab and a description.
+type choices func(ctx context.Context, args []string) []string
+
+// addCompletions completes each argument and flag by the name that the help gives its value.
+func (a *app) addCompletions(cmd *cobra.Command) {
+	if operands := strings.Fields(cmd.Use)[1:]; len(operands) > 0 {
+		cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+			name := ""
+			if last := operands[len(operands)-1]; len(args) < len(operands) || strings.Contains(last, "...") {
+				name = operands[min(len(args), len(operands)-1)]
+			}
+			return a.completer(strings.Trim(name, "[.]"))(cmd, args, typed)
+		}
+	}
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		if name, _ := pflag.UnquoteUsage(flag); name != "" {
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, a.completer(name)) // It fails only for a flag that has one.
+		}
+	})
+	for _, sub := range cmd.Commands() {
+		a.addCompletions(sub)
+	}
+}
+
+func (a *app) completer(name string) cobra.CompletionFunc {
+	switch name {
+	case "FILE", "FILE|URL", "flags", "--", "COMMAND", "ARG":
+		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
+	case "AGENT":
+		return offer(a.agentChoices, cobra.ShellCompDirectiveNoFileComp)
+	case "AGENT|FILE":
+		return offer(a.agentChoices, cobra.ShellCompDirectiveDefault) // Shells turn to files when no word matches.
+	case "JOB":
+		return offer(a.jobChoices, cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveKeepOrder)
+	case "HOLD|JOB":
+		return offer(a.holdChoices, cobra.ShellCompDirectiveNoFileComp)
+	case "ANSWER":
+		return offer(a.answerChoices, cobra.ShellCompDirectiveNoFileComp)
+	case "STATUS":
+		return keywords(statuses)
+	case "KEYS":
+		return completeSpendKeys
+	}
+	if strings.Contains(name, "|") {
+		return keywords(strings.Split(name, "|"))
+	}
+	return cobra.NoFileCompletions
+}
+
+func keywords(words []string) cobra.CompletionFunc {
+	return offer(func(context.Context, []string) []string { return words }, cobra.ShellCompDirectiveNoFileComp)
+}
+
+func completeSpendKeys(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	var words []string
+	before := typed[:strings.LastIndex(typed, ",")+1]
+	for _, key := range api.SpendKeys {
+		if !strings.Contains(before, key) {
+			words = append(words, before+key)
+		}
+	}
+	return keywords(words)(cmd, args, typed)
+}
+
+// offer gives the choices that start with what is typed, or none if they are not there in time.
+func offer(find choices, directive cobra.ShellCompDirective) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		ctx, cancel := context.WithTimeout(cmd.Context(), completionTime)
+		defer cancel()
+		found := make(chan []string, 1)
+		go func() { found <- slices.Clone(find(ctx, args)) }() // Reading a file does not heed a context.
+		select {
+		case words := <-found:
+			return slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, typed) }), directive
+		case <-ctx.Done():
+			return nil, directive
+		}
+	}
+}
+
+func (a *app) agentChoices(ctx context.Context, _ []string) (words []string) {
+	if server, _ := a.serverURL(); server != "" {
+		fleet, _ := a.remoteClient(server).Fleet(ctx, "")
+		for _, agent := range fleet.Agents {
+			words = append(words, printable(*agent.Agent))
+		}
+		return words
+	}
+	cfg, _ := a.loadConfig()
+	return cfg.AgentNames()
+}
+
+// glance reads recent jobs and open holds, and leaves no trace. It gives none at any fault.
+func (a *app) glance(ctx context.Context) (jobs []ledger.Job, holds []ledger.Hold) {
+	server, err := a.serverURL()
+	if server != "" {
+		client := a.remoteClient(server)
+		page, _ := client.Jobs(ctx, url.Values{"limit": {"200"}})
+		for i := range page.Items {
+			jobs = append(jobs, ledger.Job{ID: page.Items[i].ID, Agent: page.Items[i].Agent, Status: page.Items[i].Status})
+		}
+		open, _ := client.Inbox(ctx, "")
+		for i := range open {
+			holds = append(holds, ledger.Hold{ID: open[i].ID, JobID: open[i].Job, Kind: open[i].Kind})
+		}
+		return jobs, holds
+	}
+	cfg, _ := a.loadConfig()
+	location, errLocation := cfg.Locate(a.database)
+	if errors.Join(err, errLocation) != nil || config.Enclosing().Job != "" { // A job's programs do not get the database.
+		return nil, nil
+	}
+	jobs, holds, _ = ledger.Glance(ctx, location)
+	return jobs, holds
+}
+
+// jobChoices puts the jobs that wait first, since they may be older than all the rest.
+func (a *app) jobChoices(ctx context.Context, _ []string) (words []string) {
+	jobs, holds := a.glance(ctx)
+	seen := map[string]bool{}
+	add := func(id, about string) {
+		if !seen[id] {
+			words, seen[id] = append(words, printable(id+"\t"+about)), true
+		}
+	}
+	for i := range holds {
+		add(holds[i].JobID, "waiting: "+holds[i].Kind)
+	}
+	for i := range jobs {
+		add(jobs[i].ID, string(jobs[i].Status)+": "+jobs[i].Agent)
+	}
+	return words
+}
+
+func (a *app) holdChoices(ctx context.Context, _ []string) (words []string) {
+	_, holds := a.glance(ctx)
+	for _, h := range holds {
+		words = append(words, printable(h.ID+"\t"+h.Kind+" of job "+h.JobID), printable(h.JobID+"\t"+h.Kind))
+	}
+	return words
+}
+
+func (a *app) answerChoices(ctx context.Context, args []string) []string {
+	_, holds := a.glance(ctx)
+	if i := slices.IndexFunc(holds, func(h ledger.Hold) bool { return h.ID == args[0] || h.JobID == args[0] }); i >= 0 {
+		return job.Answers(&holds[i])
+	}
+	return nil
+}
