@@ -8,8 +8,10 @@ import (
 	"log/slog"
 	"net/http"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/bursar/bursar/internal/api"
 	"github.com/bursar/bursar/internal/config"
@@ -107,7 +109,15 @@ func (a *app) root() *cobra.Command {
 	root.SetCompletionCommandGroupID("Set up:")
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	a.addCompletions(root)
+	cobra.AddTemplateFunc("flagHelp", flagHelp)
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages |", " | flagHelp |"))
 	return root
+}
+
+// flagHelp wraps long lines, and leaves out that a switch can be given a value.
+func flagHelp(flags *pflag.FlagSet) string {
+	const value = "[=true|false]"
+	return strings.ReplaceAll(flags.FlagUsagesWrapped(110), value, strings.Repeat(" ", len(value)))
 }
 
 // report prints an error and gives its exit status.

@@ -119,7 +119,8 @@ func (a *app) glance(ctx context.Context) (jobs []ledger.Job, holds []ledger.Hol
 		client := a.remoteClient(server)
 		page, _ := client.Jobs(ctx, url.Values{"limit": {"200"}})
 		for i := range page.Items {
-			jobs = append(jobs, ledger.Job{ID: page.Items[i].ID, Agent: page.Items[i].Agent, Status: page.Items[i].Status})
+			jobs = append(jobs, ledger.Job{ID: page.Items[i].ID, Agent: page.Items[i].Agent})
+			jobs[i].Status = page.Items[i].Status
 		}
 		open, _ := client.Inbox(ctx, "")
 		for i := range open {
