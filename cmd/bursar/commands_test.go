@@ -56,6 +56,7 @@ func TestUsageErrors(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, &sim.Provider{}, "")
 	bed.Run("rase").Want(2, "raise")
+	bed.Run("completion", "bsh").Want(2, `"bsh"`)
 	bed.Run("show").Want(2, "usage: bursar show JOB")
 	bed.Run("show", "nothing").Want(1, "there is no job", bed.Database)
 	bed.Run("audit", "--db", "typo.db").Want(1, "no database at")

@@ -57,6 +57,10 @@ func Main(args []string) int {
 	a := &app{stdout: os.Stdout, stderr: os.Stderr}
 	root, parsed := a.root(), false
 	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil { // Otherwise a misspelled shell would be given the help to run.
+		completion.RunE = func(*cobra.Command, []string) error { return usage("name a shell: bash, zsh, fish or powershell") }
+	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
 	switch {

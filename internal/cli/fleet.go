@@ -57,7 +57,7 @@ func (a *app) changeCaps(
 	use string, args cobra.PositionalArgs, change func(ctx context.Context, client *api.Client, args []string, caps budget.Windows, raise bool) error,
 ) (commands []*cobra.Command) {
 	for _, verb := range [][2]string{
-		{"set", "Set caps over those of the files; none lifts one, and default goes back to the files"},
+		{"set", `Set caps over those of the files: "none" lifts one, and "default" goes back to the files`},
 		{"raise", "Give higher caps for the present hour, day or month only"},
 	} {
 		var caps budget.Windows

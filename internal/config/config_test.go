@@ -146,6 +146,8 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		{"agents/a.yml", "instructions: Be kind.\n", "need a model"},
 		{"agents/a.yml", "model: openai/mystery\ncompact_at: 0.5\n", "context_window"},
 		{"agents/a.yml", "compact_at: 90\n", "not a share"},
+		{"agents/a.yml", "tools:\n  - {mcp: {url: 'http://h', tools: {a: {approval: always}}}, tools: {}}\n", "beside mcp"},
+		{"agents/a.yml", "tools:\n  - {mcp: {url: 'http://h', headers: {A: b}}, headers: {}}\n", "both in mcp and beside it"},
 		{"agents/a.yml", "tools:\n  - {name: a}\n", "a.yml:2: a tool needs exactly one of"},
 		{"agents/a.yml", "tools:\n  - {name: a b, command: [x]}\n", "a tool's name"},
 		{"agents/a.yml", "tools:\n  - {name: a, command: [x]}\n  - {name: a, url: 'http://h'}\n", "a.yml:3: there are two tools named a"},

@@ -78,7 +78,7 @@ func (d *decoder) entries(f field, read func(field)) {
 		if strings.Contains(f.value.text, ":") {
 			hint = " (a colon needs a space after it)"
 		}
-		if !strings.Contains(d.lineText(f.line), f.value.text) { // The text is on the lines below.
+		if lookalike(d.lineText(f.line)) == "" { // The text may be on the lines below.
 			hint += lookalike(f.value.text)
 		}
 		d.errorf(f.line, "%s must hold keys with values%s", f.key, hint)
