@@ -50,7 +50,11 @@ func (a *app) lint() *cobra.Command {
 // measure holds an agent against its size budgets, and the names in loops.polls against its tools.
 func (r *lintReport) measure(ctx context.Context, cfg *config.Config, name string, agent config.Agent, noServers bool) (problems config.Problems) {
 	tell := func(message string, warning bool, key ...string) {
-		problems = append(problems, config.Problem{File: cmp.Or(agent.File, cfg.Path), Line: agent.LineOf(key...), Message: "agent " + name + ": " + message, Warning: warning})
+		p := config.Problem{File: cmp.Or(agent.File, cfg.Path), Message: "agent " + name + ": " + message, Warning: warning}
+		if key != nil { // A size is the whole agent's, and has no line.
+			p.Line = agent.LineOf(key...)
+		}
+		problems = append(problems, p)
 	}
 	polls := strings.Fields(agent.Loops.Polls) // The tenant's default may name the tools of other agents.
 	if own := slices.DeleteFunc(slices.Clone(agent.Program.Tools), func(t config.Tool) bool { return t.MCP }); noServers && len(own) < len(agent.Program.Tools) {

@@ -155,6 +155,7 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		{"agents/a.yml", "tools:\n  - {name: a, command: [x], approvl: always}\n", "the nearest is approval"},
 		{"agents/a.yml", "tools:\n  - {name: a, command: [x], parameters: {type: objekt}}\n", "type: object"},
 		{"agents/a.yml", "tools:\n  - {name: a, command: [x], parameters: {type: object, required: id}}\n", "JSON Schema"},
+		{"agents/a.yml", "tools:\n  - {name: a, command: [x], parameters: {type: object, properties: {n: {maximum: '5'}}}}\n", "maximum cannot be a JSON string"},
 		{"agents/a.yml", "tools:\n  - {name: a, command: [x], polls: often}\n", "polls: "},
 		{"agents/a.yml", "tools:\n  - {name: a, command: [x], headers: {A: b}}\n", "only with a url"},
 		{"agents/a b.yml", "", "an agent's name must be"},

@@ -201,7 +201,11 @@ func (d *decoder) parameters(f field) json.RawMessage {
 // CompileSchema prepares a JSON Schema for checking arguments. It loads nothing.
 func CompileSchema(text json.RawMessage) (*jsonschema.Resolved, error) {
 	var schema jsonschema.Schema
-	if err := json.Unmarshal(text, &schema); err != nil {
+	err := json.Unmarshal(text, &schema)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		err = fmt.Errorf("%s cannot be a JSON %s", wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("not a JSON Schema: %w", err)
 	}
 	return schema.Resolve(nil)

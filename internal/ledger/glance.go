@@ -26,12 +26,12 @@ func Glance(ctx context.Context, location string) (jobs []Job, holds []Hold, err
 		return nil, nil, err
 	}
 	defer db.Close()
-	found, err := db.QueryContext(ctx, `SELECT id, agent, status FROM jobs ORDER BY created_at DESC, id DESC LIMIT 200`) //nolint:rowserrcheck,sqlclosecheck // scanAll does
+	found, err := db.QueryContext(ctx, `SELECT id, agent, status FROM jobs ORDER BY created_at DESC, id DESC LIMIT 200`) //nolint:rowserrcheck // scanAll does
 	jobs, err = scanAll(func(r row) (j Job, err error) { err = r.Scan(&j.ID, &j.Agent, &j.Status); return j, err }, found, err)
 	if err != nil {
 		return nil, nil, err
 	}
-	found, err = db.QueryContext(ctx, `SELECT id, job_id, kind FROM holds WHERE closed_at = 0 ORDER BY created_at, id LIMIT 1000`) //nolint:rowserrcheck,sqlclosecheck // scanAll does
+	found, err = db.QueryContext(ctx, `SELECT id, job_id, kind FROM holds WHERE closed_at = 0 ORDER BY created_at, id LIMIT 1000`) //nolint:rowserrcheck // scanAll does
 	holds, err = scanAll(func(r row) (h Hold, err error) { err = r.Scan(&h.ID, &h.JobID, &h.Kind); return h, err }, found, err)
 	return jobs, holds, err
 }
