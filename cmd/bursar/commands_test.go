@@ -39,6 +39,9 @@ func TestLint(t *testing.T) {
 	bed := testbed.New(t, &sim.Provider{}, "tenant: {ceilings: {max_cost: 1}}")
 	bed.Write("agents/support.yml", "limits: {max_cost: 2, max_tokens: 60k}")
 	bed.Run("lint").Want(0, "warning", "max_steps 50, max_cost $1.00, max_tokens 60,000")
+	bed.Write("poller.yml", "model: openai/gpt-4o\ntool_loading: lazy\nloops: {polls: [status, sattus]}\ntools: [{name: status, url: 'http://127.0.0.1'}]")
+	warnings := bed.Run("lint", "poller.yml").Want(0, `poller.yml:3: warning: agent poller: loops.polls names "sattus"`, "the nearest is status").Out.String()
+	equal(t, "warnings", strings.Count(warnings, "loops.polls"), 1)
 	bed.Write("agents/typo.yml", "limits:\n  max_cots: 2\nskills: [gone]")
 	bed.Run("lint", "agents/support.yml").Want(0)
 	for _, args := range [][]string{{"lint"}, {"lint", "bursar.yml"}, {"lint", "agents/typo.yml"}, {"serve"}, {"exec", "--agent", "typo", "true"}} {
@@ -53,6 +56,7 @@ func TestUsageErrors(t *testing.T) {
 	t.Parallel()
 	bed := testbed.New(t, &sim.Provider{}, "")
 	bed.Run("rase").Want(2, "raise")
+	bed.Run("completion", "bsh").Want(2, `"bsh"`)
 	bed.Run("show").Want(2, "usage: bursar show JOB")
 	bed.Run("show", "nothing").Want(1, "there is no job", bed.Database)
 	bed.Run("audit", "--db", "typo.db").Want(1, "no database at")
@@ -88,7 +92,7 @@ func TestPrices(t *testing.T) {
 	const table = `[{"id":"openai","models":[{"id":"gpt-4o","match":{"equals":"gpt-4o"},"prices":{"input_mtok":%d,"output_mtok":0}}]}]`
 	bed.Write("bad.json", fmt.Sprintf(table, -1))
 	bed.Run("prices", "update", "bad.json").Want(2, "left as they are", "openai/gpt-4o")
-	bed.Write("new.json", "\ufeff"+fmt.Sprintf(table, 1000))
+	bed.Write("new.json", "\ufeff"+strings.Replace(fmt.Sprintf(table, 1000), "openai", "OpenAI", 1))
 	bed.Run("prices", "update", "new.json").Want(0)
 	bed.Eventually("the server takes the new prices up", func() bool { return cost() == price.Dollar })
 	equal(t, "a step already charged", s.Job("before").Spent.CostUSD.String(), "0.0125")

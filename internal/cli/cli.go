@@ -8,8 +8,10 @@ import (
 	"log/slog"
 	"net/http"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/bursar/bursar/internal/api"
 	"github.com/bursar/bursar/internal/config"
@@ -55,6 +57,10 @@ func Main(args []string) int {
 	a := &app{stdout: os.Stdout, stderr: os.Stderr}
 	root, parsed := a.root(), false
 	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil { // Otherwise a misspelled shell would be given the help to run.
+		completion.RunE = func(*cobra.Command, []string) error { return usage("name a shell: bash, zsh, fish or powershell") }
+	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
 	switch {
@@ -78,14 +84,44 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.configPath, "config", "", "the config `file` (default ./bursar.yml if present)")
-	flags.StringVar(&a.database, "db", "", "the database: an SQLite `file` or a postgres:// URL (BURSAR_DB; default bursar.db beside the config, else in your state folder)")
+	flags.StringVar(&a.configPath, "config", "", "the config `FILE` (default ./bursar.yml if present)")
+	flags.StringVar(&a.database, "db", "", "an SQLite `FILE` or a postgres:// URL (BURSAR_DB; default bursar.db beside the config, else in your state folder)")
 	flags.StringVar(&a.server, "server", "", "the `URL` of a bursar serve to use in place of a database (BURSAR_SERVER, with BURSAR_TOKEN)")
 	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
-	root.AddCommand(a.demo(), a.exec(), a.run(), a.resume(), a.serve(), a.inbox(), a.jobs(), a.show(), a.raise(), a.answer(), a.cancel(),
-		a.fleet(), a.accounts(), a.alarms(), a.notify(), a.spend(), a.adjust(), a.suggest(), a.replay(), a.export(),
-		a.lint(), a.prices(), a.keys(), a.audit())
+	version := root.Flags().Bool("version", false, "the same as bursar version")
+	root.RunE = func(*cobra.Command, []string) error {
+		if *version {
+			return a.printVersion()
+		}
+		return root.Help()
+	}
+
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	group("Run agents:", a.demo(), a.exec(), a.run(), a.resume(), a.serve())
+	group("Watch and answer jobs:", a.inbox(), a.jobs(), a.show(), a.raise(), a.answer(), a.cancel())
+	group("Keep the books:", a.spend(), a.fleet(), a.accounts(), a.alarms(), a.prices(), a.adjust(), a.audit())
+	group("Choose limits:", a.lint(), a.suggest(), a.replay(), a.export())
+	group("Set up:", a.keys(), a.notify(), a.schema(), a.version())
+	root.SetHelpCommandGroupID("Set up:")
+	root.SetCompletionCommandGroupID("Set up:")
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
+	a.addCompletions(root)
+	cobra.AddTemplateFunc("flagHelp", flagHelp)
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages |", " | flagHelp |"))
 	return root
+}
+
+// flagHelp wraps long lines, and leaves out that a switch can be given a value.
+func flagHelp(flags *pflag.FlagSet) string {
+	const value = "[=true|false]"
+	return strings.ReplaceAll(flags.FlagUsagesWrapped(110), value, strings.Repeat(" ", len(value)))
 }
 
 // report prints an error and gives its exit status.
