@@ -86,8 +86,8 @@ func open(ctx context.Context, c *Config, cfg *config.Config, agents config.Agen
 	switch exec := config.Enclosing(); {
 	case exec.Secret != "":
 		return books.Inside(exec, cfg, c.Transport), nil
-	case exec.Job != "":
-		return nil, fmt.Errorf("this is running as a tool of job %s, which cannot start jobs: give its agent delegates instead", exec.Job)
+	case exec.Forbids() != nil:
+		return nil, exec.Forbids()
 	}
 	database, err := cfg.Locate(c.Database)
 	if err != nil {

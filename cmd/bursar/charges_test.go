@@ -34,6 +34,7 @@ func TestChargesCountOnceAndParkAtTheCap(t *testing.T) {
 	bed.Run("spend", "--by", "account,model").Want(0, "tool/search", "$0.12")
 
 	charge(s, "a", "-1", "").Want(422)
+	charge(s, "a", "40000000", "").Want(400, "is in dollars")
 	charge(s, "nobody", "1", "").Want(404)
 	s.Call("/api/v1/jobs/a/charges", `{"name":"search"}`).Want(422, "cost_usd")
 	s.Call("/api/v1/jobs/a/finish", "").Want(200)

@@ -80,8 +80,7 @@ func Bearer(header string) (secret string, given bool) {
 	return strings.TrimSpace(secret), strings.EqualFold(scheme, "Bearer")
 }
 
-// Authenticate finds the caller that a secret stands for. It asks the ledger each
-// time, so that a key revoked by any process stops at once.
+// Authenticate finds the caller that a secret stands for.
 func Authenticate(ctx context.Context, l *ledger.Ledger, secret string) (Caller, error) {
 	return callerOf(l.Key(ctx, Hash(secret)))
 }

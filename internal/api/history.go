@@ -92,7 +92,7 @@ func (s *Server) runs(ctx context.Context, r *request, in *runFilter) (apiv1.Lis
 func (s *Server) run(ctx context.Context, j *ledger.Job) (history.Run, error) {
 	run := history.Run{
 		ID: j.ID, Source: "bursar", Agent: j.Agent, Account: j.Account, Parent: j.Parent, Success: j.Status == ledger.Completed, Ended: "answer",
-		CutShortBy: j.CutShortBy(), Looped: j.Marks.Has(ledger.Looped), StartedAt: j.CreatedAt.UTC(), ActiveSeconds: seconds(j.Clock.Before + j.Stretch(j.EndedAt)),
+		CutShortBy: j.CutShortBy(), Looped: j.Marks.Has(ledger.Looped), StartedAt: j.CreatedAt.UTC(), ActiveSeconds: seconds(j.Active(j.EndedAt)),
 		TreeCost: history.Dollars(j.Tree().Cost), Steps: []history.RunStep{},
 	}
 	if j.Marks.Has(ledger.CutShort) {

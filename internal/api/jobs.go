@@ -122,7 +122,7 @@ func (s *Server) startJob(_ context.Context, r *request, in *start) (apiv1.Start
 	j, secret, err := s.jobs.Start(spec)
 	started := apiv1.StartedJob{Job: viewJob(&j, s.jobs.Ledger.Now()), KeyedProviders: []string{}}
 	if secret != "" {
-		started.BaseURL, started.APIKey = new(r.origin+gateway.JobPath(secret)), &secret
+		started.BaseURL, started.APIKey = new(r.origin+config.JobPath(secret)), &secret
 	}
 	providers := s.jobs.Providers()
 	for _, name := range slices.Sorted(maps.Keys(providers)) {

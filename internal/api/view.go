@@ -20,7 +20,7 @@ func viewJob(j *ledger.Job, now ledger.Time) apiv1.Job {
 		Parent: orNull(j.Parent), Root: j.RootID(), CutShort: j.Marks.Has(ledger.CutShort),
 		Session: orNull(j.Session), Rules: j.Rules, ReservedUSD: j.Reserved.Cost, ReservedCalls: j.Reserved.Calls,
 		Spent: apiv1.Spent{
-			Steps: j.Spent.Steps, Tokens: apiv1.Tokens(j.Spent.Tokens), CostUSD: j.Spent.Cost, ActiveSeconds: seconds(j.Clock.Before + j.Stretch(now)),
+			Steps: j.Spent.Steps, Tokens: apiv1.Tokens(j.Spent.Tokens), CostUSD: j.Spent.Cost, ActiveSeconds: seconds(j.Active(now)),
 			EstimatedSteps: j.Spent.Estimated, UnpricedSteps: j.Spent.Unpriced,
 		},
 		Tree: apiv1.Tree{

@@ -110,7 +110,7 @@ func (j localJob) Read(ctx context.Context) (State, error) {
 	now := j.jobs.Ledger.Now()
 	s := State{
 		Status: row.Status, Steps: row.Spent.Steps, Tokens: row.Spent.Input + row.Spent.Output, Cost: row.Tree().Cost,
-		Active: row.Clock.Before + row.Stretch(now), Loops: row.Rules.Loops,
+		Active: row.Active(now), Loops: row.Rules.Loops,
 	}
 	if row.Status == ledger.Waiting || row.Status.Ended() {
 		s.Refusal = job.RefusalOf(&row)

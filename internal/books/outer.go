@@ -67,7 +67,7 @@ func (j outerJob) ID() string { return j.id }
 
 // Send takes a request to the exec's base URL, whether its SDK has read that or has a provider's.
 func (j outerJob) Send(req *http.Request, _ bool) (*http.Response, error) {
-	base := "/j/" + j.Secret + "/llm/"
+	base := config.JobPath(j.Secret) + "/"
 	_, path, ours := strings.Cut(req.URL.Path, base)
 	if !ours {
 		route, _ := wire.Classify(req.Method, req.URL.Path)

@@ -95,8 +95,8 @@ func (a *app) inside(agent string) (client *api.Client, outer config.Outer, err 
 	switch outer = config.Enclosing(); {
 	case outer.Job == "":
 		return nil, outer, nil
-	case outer.Secret == "":
-		return nil, outer, usage("this is running as a tool of job %s, which cannot start jobs: give its agent delegates instead", outer.Job)
+	case outer.Forbids() != nil:
+		return nil, outer, usage("%v", outer.Forbids())
 	case config.IsPath(agent):
 		return nil, outer, usage("inside job %s, the agent must be the name of one that the outer Bursar knows, in agents/ or its config, and not a file", outer.Job)
 	}

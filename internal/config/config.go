@@ -55,7 +55,7 @@ func (d *decoder) config(root *node) *Config {
 	c.Database, c.Tenant.ModelPrices = "bursar.db", map[string]price.Override{}
 	priceLines := map[string]int{}
 	k := keys{
-		"database":  value(d, &c.Database, ParseDatabase),
+		"database":  value(d, &c.Database, parseDatabase),
 		"tenant":    func(f field) { d.tenant(f, &c.Tenant) },
 		"timeouts":  func(f field) { d.timeouts(f, &c.Tenant.Timeouts) },
 		"providers": func(f field) { d.entries(f, func(p field) { d.provider(p, c.Providers) }) },

@@ -10,9 +10,9 @@ import (
 	"strings"
 )
 
-// ParseDatabase checks the location of a ledger. Its errors never repeat the
+// parseDatabase checks the location of a ledger. Its errors never repeat the
 // text, which may hold a password.
-func ParseDatabase(location string) (string, error) {
+func parseDatabase(location string) (string, error) {
 	switch scheme, _, isURL := strings.Cut(strings.ToLower(location), "://"); {
 	case isURL && (scheme == "postgres" || scheme == "postgresql"):
 		return scheme + location[len(scheme):], nil
@@ -32,7 +32,7 @@ func ParseDatabase(location string) (string, error) {
 func (c *Config) Locate(given string) (location string, err error) {
 	location = c.Database
 	if given = cmp.Or(given, os.Getenv("BURSAR_DB")); given != "" {
-		if location, err = ParseDatabase(given); err != nil {
+		if location, err = parseDatabase(given); err != nil {
 			return "", fmt.Errorf("the database: %w", err)
 		}
 	}

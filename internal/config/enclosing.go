@@ -11,9 +11,20 @@ const JobVariable = "BURSAR_JOB"
 // BaseVariable holds the job's own base URL.
 const BaseVariable = "BURSAR_BASE_URL"
 
+// JobPath is the path of a job's own base URL, which a provider's name follows.
+func JobPath(secret string) string { return "/j/" + secret + "/llm" }
+
 // Outer is the job that this process runs inside. Job is empty if there is none,
 // and Secret if that is no exec.
 type Outer struct{ Job, Gateway, Secret string }
+
+// Forbids is the reason why no job can start here, or nil. Only a tool of the runner has a job without a secret.
+func (o Outer) Forbids() error {
+	if o.Job != "" && o.Secret == "" {
+		return fmt.Errorf("this is running as a tool of job %s, which cannot start jobs: give its agent delegates instead", o.Job)
+	}
+	return nil
+}
 
 // Enclosing reads it from the environment that its program was given.
 func Enclosing() Outer {

@@ -36,7 +36,7 @@ type Provider struct {
 
 // The names of Chat's output cap.
 const (
-	ModernCapField = "max_completion_tokens"
+	modernCapField = "max_completion_tokens"
 	LegacyCapField = "max_tokens"
 )
 
@@ -138,7 +138,7 @@ func (d *decoder) provider(f field, providers map[string]*Provider) {
 		"protocol":         value(d, &p.Protocol, parseProtocol),
 		"api_key_env":      value(d, &keyEnv, parseEnvName),
 		"priced_as":        value(d, &p.PricedAs, parsePricedAs),
-		"output_cap_field": value(d, &p.CapField, OneOf(ModernCapField, LegacyCapField)),
+		"output_cap_field": value(d, &p.CapField, OneOf(modernCapField, LegacyCapField)),
 		"api_key": func(f field) {
 			d.errorf(f.line, "a key does not belong in this file: put it in a variable, and name that in api_key_env")
 		},

@@ -102,8 +102,8 @@ func (x *exchange) examineSlots(who *identity, out *http.Request) error {
 
 // examine reports whether a credential is Bursar's own, and notes what it is.
 func (x *exchange) examine(who *identity, credential string, mustBeOurs bool) (ours bool, err error) {
-	if scheme, token, _ := strings.Cut(credential, " "); strings.EqualFold(scheme, "Bearer") {
-		credential = strings.TrimSpace(token)
+	if secret, given := access.Bearer(credential); given {
+		credential = secret
 	}
 	if credential == "" || credential == x.secret {
 		return true, nil
@@ -113,7 +113,7 @@ func (x *exchange) examine(who *identity, credential string, mustBeOurs bool) (o
 	case errors.Is(err, access.ErrUnknown) && !mustBeOurs && !strings.HasPrefix(credential, access.Prefix):
 		who.ownCredential = true
 		return false, nil
-	case errors.Is(err, access.ErrUnknown), errors.Is(err, access.ErrRevoked):
+	case access.Refused(err):
 		return true, unauthorized("The key was refused: %v.", err)
 	case err != nil:
 		return true, err

@@ -45,9 +45,6 @@ func New(jobs *job.Service, m *meter.Meter, audience Audience) *Gateway {
 	return &Gateway{jobs: jobs, meter: m, audience: audience}
 }
 
-// JobPath is the path of a job's own base URL, which a provider's name follows.
-func JobPath(secret string) string { return "/j/" + secret + "/llm" }
-
 // exchange is one request on its way through the gateway.
 type exchange struct {
 	*Gateway

@@ -59,10 +59,10 @@ func without(env []string, names ...string) []string {
 // environment is this process's, with the SDKs pointed at the job's own base URL.
 // Where a name comes twice, os/exec keeps the last.
 func (r *Run) environment(job *apiv1.StartedJob) []string {
-	base := r.relay.url + gateway.JobPath(*job.APIKey)
+	base := r.relay.url + config.JobPath(*job.APIKey)
 	env := append(without(without(os.Environ(), r.Hidden...), "BURSAR_TOKEN", "BURSAR_DB"), config.JobVariable+"="+job.ID, config.BaseVariable+"="+base)
 	if r.Outer != nil { // The outer exec has set the SDKs up, and only the address and the secret differ.
-		ours := strings.NewReplacer(r.Outer.Gateway+gateway.JobPath(r.Outer.Secret), base, r.Outer.Secret, *job.APIKey)
+		ours := strings.NewReplacer(r.Outer.Gateway+config.JobPath(r.Outer.Secret), base, r.Outer.Secret, *job.APIKey)
 		for i, entry := range env {
 			env[i] = ours.Replace(entry)
 		}

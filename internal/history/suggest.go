@@ -130,7 +130,7 @@ type Measure struct {
 	// Proposed and Present are limits, each with the share that it would have stopped.
 	Proposed      Amount  `json:"proposed"`
 	ProposedStops float64 `json:"proposed_stops"`
-	Present       *Amount `json:"present"`
+	Present       *Amount `json:"present,omitempty"`
 	PresentStops  float64 `json:"present_stops"`
 	TooTight      bool    `json:"too_tight"`
 	// Shape is for drawing it.

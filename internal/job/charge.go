@@ -40,6 +40,9 @@ func (s *Service) Charge(ctx context.Context, by *access.Caller, id string, c Ch
 	if err := cmp.Or(CheckID("a tool's name", c.Name), CheckID("a charge's id", c.ID)); err != nil {
 		return j, nil, err
 	}
+	if c.Cost > price.MostBelieved {
+		return j, nil, invalid("one charge can be at most %s, and this is %s: cost_usd is in dollars", price.MostBelieved.Display(), c.Cost.Display())
+	}
 	patience := max(s.Tenant.Current().Timeouts.Reservation, c.Wait)
 	for arrived, queued := time.Now(), time.Now(); ; {
 		var (

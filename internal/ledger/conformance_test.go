@@ -359,7 +359,7 @@ func closedLedgerRefuses(t *testing.T, s *site) {
 	if err := l.Close(); err != nil {
 		t.Fatal(err)
 	}
-	if err := l.Write(func(*Tx) error { return nil }); !errors.Is(err, ErrClosed) {
+	if err := l.Write(func(*Tx) error { return nil }); !errors.Is(err, errClosed) {
 		t.Errorf("got %v", err)
 	}
 }

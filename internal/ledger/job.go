@@ -239,6 +239,9 @@ func (j *Job) Stretch(now Time) time.Duration {
 	return j.Clock.Read(now)
 }
 
+// Active is the time of all the job's stretches.
+func (j *Job) Active(now Time) time.Duration { return j.Clock.Before + j.Stretch(now) }
+
 // Clock measures a job's active time.
 type Clock struct {
 	// Before is the time of the stretches that a person's answer has closed.

@@ -62,7 +62,7 @@ func (tx *Tx) flushOutcome(j, was *Job) {
 		stopped = j.Reason
 	}
 	tx.exec(insertOutcome, j.Agent, j.ID, int64(j.CreatedAt), j.Spent.Steps, j.Spent.Input, j.Spent.CacheRead, j.Spent.Output,
-		int64(j.Tree().Cost), int64(j.Clock.Before+j.Stretch(tx.now)), stopped, j.Marks.Has(Looped))
+		int64(j.Tree().Cost), int64(j.Active(tx.now)), stopped, j.Marks.Has(Looped))
 }
 
 func scanOutcome(r row) (o history.Outcome, err error) {

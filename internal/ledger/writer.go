@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// ErrClosed is returned for a write to a closed ledger.
-var ErrClosed = errors.New("the ledger is closed")
+// errClosed is returned for a write to a closed ledger.
+var errClosed = errors.New("the ledger is closed")
 
 // Write runs change in a transaction, while no other process writes, and returns
 // once that is durable. If it returns an error, none of the change is written.
@@ -29,7 +29,7 @@ func (l *Ledger) Write(change func(tx *Tx) error, jobIDs ...string) error {
 	w.mu.RLock()
 	if w.closed {
 		w.mu.RUnlock()
-		return ErrClosed
+		return errClosed
 	}
 	w.queue <- o
 	w.mu.RUnlock()

@@ -235,7 +235,7 @@ func compileRates(prices map[string]rawRate) ([]rate, error) {
 // PerMillion converts a rate as providers quote it, by the million for tokens
 // and by the thousand for fees, to the price of a million.
 func PerMillion(unit Unit, quoted USD) USD {
-	if unit.IsToken() {
+	if unit.isToken() {
 		return quoted
 	}
 	return quoted * 1000

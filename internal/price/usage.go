@@ -55,8 +55,8 @@ var units = [unitCount]struct {
 
 func (u Unit) String() string { return units[u].name }
 
-// IsToken tells tokens, quoted by the million, from fees, quoted by the thousand.
-func (u Unit) IsToken() bool { return u < WebSearch }
+// isToken tells tokens, quoted by the million, from fees, quoted by the thousand.
+func (u Unit) isToken() bool { return u < WebSearch }
 
 // Usage counts what one model call used. Each token is in exactly one unit.
 type Usage [unitCount]int64
@@ -140,7 +140,7 @@ func (r *Rates) Quoted() map[string]USD {
 	quoted := map[string]USD{}
 	for unit := range unitCount {
 		switch usual := unit == Input || unit == Output || unit == CacheRead || unit == CacheWrite; {
-		case !unit.IsToken() && r[unit] > 0:
+		case !unit.isToken() && r[unit] > 0:
 			quoted[unit.String()] = r[unit] / 1000
 		case usual, r[unit] != r[units[unit].fallback]:
 			quoted[unit.String()] = r[unit]

@@ -14,8 +14,8 @@ import (
 
 // Limits on a text. Both are far above what models and their callers send.
 const (
-	MaxDepth  = 128
-	MaxValues = 2_000_000
+	maxDepth  = 128
+	maxValues = 2_000_000
 )
 
 // Doc is an indexed text. Its values are valid until Release.
@@ -67,8 +67,8 @@ func (d *Doc) Root() Value { return Value{d, 0} }
 // value indexes the value at i as the last node, which add has made, and returns its end.
 func (d *Doc) value(i, depth int) (end int, err error) {
 	self := len(d.nodes) - 1
-	if self >= MaxValues {
-		return 0, fmt.Errorf("it holds more than %d values", MaxValues)
+	if self >= maxValues {
+		return 0, fmt.Errorf("it holds more than %d values", maxValues)
 	}
 	switch c := d.at(i); c {
 	case '"':
@@ -98,8 +98,8 @@ func (d *Doc) add() *node {
 }
 
 func (d *Doc) container(i, depth int, object bool) (_ int, err error) {
-	if depth > MaxDepth {
-		return 0, fmt.Errorf("it is nested deeper than %d levels", MaxDepth)
+	if depth > maxDepth {
+		return 0, fmt.Errorf("it is nested deeper than %d levels", maxDepth)
 	}
 	closer := byte(']')
 	if object {

@@ -69,13 +69,13 @@ func FuzzAgreesWithEncodingJSON(f *testing.F) {
 
 func TestLimits(t *testing.T) {
 	nested := func(n int) []byte { return []byte(strings.Repeat("[", n) + strings.Repeat("]", n)) }
-	if _, err := Parse(nested(MaxDepth)); err != nil {
+	if _, err := Parse(nested(maxDepth)); err != nil {
 		t.Errorf("at the limit: %v", err)
 	}
-	if _, err := Parse(nested(MaxDepth + 1)); err == nil || !strings.Contains(err.Error(), strconv.Itoa(MaxDepth)) {
+	if _, err := Parse(nested(maxDepth + 1)); err == nil || !strings.Contains(err.Error(), strconv.Itoa(maxDepth)) {
 		t.Errorf("past the depth limit: %v", err)
 	}
-	if _, err := Parse([]byte("[" + strings.Repeat("0,", MaxValues) + "0]")); err == nil || !strings.Contains(err.Error(), "values") {
+	if _, err := Parse([]byte("[" + strings.Repeat("0,", maxValues) + "0]")); err == nil || !strings.Contains(err.Error(), "values") {
 		t.Errorf("past the limit on values: %v", err)
 	}
 }
