@@ -13,6 +13,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/riverdriver/riversqlite"
+	"github.com/riverqueue/river/rivermigrate"
+
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/pgtest"
 	"github.com/bursar/bursar/internal/price"
@@ -48,6 +52,7 @@ func TestConformance(t *testing.T) {
 			"settings have versions":              settingsHaveVersions,
 			"processes migrate together":          processesMigrateTogether,
 			"a newer schema is refused":           newerSchemaIsRefused,
+			"an older queue is migrated":          olderQueueIsMigrated,
 			"a closed ledger refuses to be asked": closedLedgerRefuses,
 		} {
 			t.Run(store+"/"+name, func(t *testing.T) {
@@ -351,6 +356,23 @@ func newerSchemaIsRefused(t *testing.T, s *site) {
 	})
 	if _, err := Open(t.Context(), s.location); err == nil || !strings.Contains(err.Error(), "upgrade Bursar") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// A release may bring a migration of River's and none of its own.
+func olderQueueIsMigrated(t *testing.T, s *site) {
+	const newest = `SELECT MAX(version) FROM river_migration`
+	l := s.open()
+	want := must(get(t.Context(), l, scanOne[int64], newest))
+	switch store := l.store.(type) {
+	case *sqliteStore:
+		must(must(rivermigrate.New(riversqlite.New(store.writes), nil)).Migrate(t.Context(), rivermigrate.DirectionDown, nil))
+	case *postgresStore:
+		must(must(rivermigrate.New(riverpgxv5.New(store.reads), nil)).Migrate(t.Context(), rivermigrate.DirectionDown, nil))
+	}
+	before := must(get(t.Context(), l, scanOne[int64], newest))
+	if after := must(get(t.Context(), s.open(), scanOne[int64], newest)); before != want-1 || after != want {
+		t.Errorf("River's version went from %d to %d, want %d", before, after, want)
 	}
 }
 

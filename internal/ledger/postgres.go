@@ -135,7 +135,10 @@ func (s *postgresStore) migrate(ctx context.Context) error {
 	}
 	db := stdlib.OpenDBFromPool(s.reads)
 	defer db.Close()
-	return migrate(ctx, db, goose.DialectPostgres, strings.NewReplacer(" WITHOUT ROWID", "", " BLOB", " BYTEA"), riverpgxv5.New(s.reads))
+	return schema[pgx.Tx]{
+		reads: db, writes: db, dialect: goose.DialectPostgres, spelling: strings.NewReplacer(" WITHOUT ROWID", "", " BLOB", " BYTEA"), river: riverpgxv5.New(s.reads),
+		tables: `SELECT tablename FROM pg_tables WHERE schemaname = current_schema() ORDER BY tablename`, shared: true,
+	}.migrate(ctx)
 }
 
 func (s *postgresStore) setClock(r row) error {

@@ -48,11 +48,11 @@ func openSQLite(ctx context.Context, path string) (_ *sqliteStore, err error) {
 		return nil, err
 	}
 	s.writes.SetMaxOpenConns(1)
-	if err = s.migrate(ctx); err == nil {
-		s.reads, err = sql.Open("sqlite", dsn+"&_pragma=query_only(1)")
-	}
-	if err != nil {
+	if s.reads, err = sql.Open("sqlite", dsn+"&_pragma=query_only(1)"); err != nil {
 		return nil, errors.Join(err, s.writes.Close())
+	}
+	if err := s.migrate(ctx); err != nil {
+		return nil, errors.Join(err, s.close())
 	}
 	const readers = 8
 	s.reads.SetMaxOpenConns(readers)
@@ -82,8 +82,15 @@ func createPrivate(path string) error {
 // migrate lets processes that start together race: a loser finds the work done when it retries.
 func (s *sqliteStore) migrate(ctx context.Context) error {
 	const attempts = 20
+	schema := schema[*sql.Tx]{
+		reads: s.reads, writes: s.writes, dialect: goose.DialectSQLite3, spelling: strings.NewReplacer(), river: riversqlite.New(s.writes),
+		tables: `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB '_litestream_*' ORDER BY name`,
+	}
 	for attempt := 1; ; attempt++ {
-		err := migrate(ctx, s.writes, goose.DialectSQLite3, strings.NewReplacer(), riversqlite.New(s.writes))
+		err := schema.migrate(ctx)
+		if err == nil {
+			err = s.writes.PingContext(ctx) // It turns a restored backup back to WAL, which is a race too.
+		}
 		var cause *sqlite.Error
 		raced := errors.As(err, &cause) && slices.Contains([]int{sqlite3.SQLITE_BUSY, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}, cause.Code()&0xff)
 		if !raced || attempt == attempts {

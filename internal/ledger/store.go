@@ -2,20 +2,11 @@ package ledger
 
 import (
 	"context"
-	"database/sql"
-	"embed"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"log/slog"
-	"strings"
 	"time"
 
-	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver"
-	"github.com/riverqueue/river/rivermigrate"
 	"github.com/riverqueue/river/rivertype"
 )
 
@@ -67,46 +58,4 @@ type rows interface {
 type dispatcher interface {
 	Start(context.Context) error
 	Stop(context.Context) error
-}
-
-//go:embed migrations/*.sql
-var migrations embed.FS
-
-// migrate brings the schema up to date. Each migration is one transaction, and
-// is numbered by its place among the files.
-func migrate[T any](ctx context.Context, db *sql.DB, dialect goose.Dialect, spelling *strings.Replacer, driver riverdriver.Driver[T]) error {
-	files, _ := fs.Glob(migrations, "migrations/*.sql") // The pattern is well formed.
-	steps := make([]*goose.Migration, len(files))
-	for i, file := range files {
-		steps[i] = goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
-			text, err := migrations.ReadFile(file)
-			if err == nil {
-				_, err = tx.ExecContext(ctx, spelling.Replace(string(text)))
-			}
-			return err
-		}}, nil)
-	}
-	provider, err := goose.NewProvider(dialect, db, nil, goose.WithTableName("bursar_migrations"), goose.WithGoMigrations(steps...))
-	if err != nil {
-		return err
-	}
-	current, latest, err := provider.GetVersions(ctx)
-	switch {
-	case err != nil:
-		return err
-	case current > latest:
-		return fmt.Errorf("a newer Bursar wrote it (schema %d, and this one knows %d): upgrade Bursar", current, latest)
-	case current == latest:
-		return nil
-	}
-	// River's come first, so that our own version vouches for both.
-	migrator, err := rivermigrate.New(driver, &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
-	if err != nil {
-		return err
-	}
-	if _, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
-		return err
-	}
-	_, err = provider.Up(ctx)
-	return err
 }
