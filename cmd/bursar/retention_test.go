@@ -24,7 +24,7 @@ import (
 // column reads every value that a query gives, as text.
 func column(bed *testbed.Bed, query string) (values []string) {
 	driver, source := "sqlite", bed.Database+"?_pragma=busy_timeout(10000)"
-	if testbed.OnPostgres() {
+	if ledger.IsPostgres(bed.Database) {
 		driver, source = "pgx", bed.Database
 	}
 	db, err := sql.Open(driver, source)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -155,6 +156,21 @@ func Exec(url, sql string) error {
 	defer conn.Close(ctx) //nolint:errcheck // the SQL has run
 	_, err = conn.Exec(ctx, sql)
 	return err
+}
+
+// session matches what pg_dump writes for psql and for its own version of the server.
+var session = regexp.MustCompile(`(?m)^(--.*|\\(un)?restrict .*|SET .*)\n+`)
+
+// Dump is a database as plain SQL, which Exec can load.
+func Dump(tb testing.TB, url string) string {
+	tb.Helper()
+	cmd := exec.CommandContext(tb.Context(), filepath.Join(programs(), "pg_dump"), "--inserts", "--no-owner", "--no-privileges", url)
+	cmd.Stderr = tb.Output()
+	text, err := cmd.Output()
+	if err != nil {
+		tb.Fatal("pg_dump: ", err)
+	}
+	return session.ReplaceAllString(string(text), "")
 }
 
 var (
