@@ -47,6 +47,7 @@ func wantAdmitted(t *testing.T, statuses map[int]int, admitted, refused int) {
 }
 
 func TestStampedeGetsExactlyItsBudget(t *testing.T) {
+	t.Parallel()
 	// Each call costs its worst case, input included: a token a byte, and 2,048 more.
 	body := strings.Replace(dime, `"m"`, `"dear"`, 1)
 	input := int64(len(body) + 2048)
@@ -83,6 +84,7 @@ func TestTwoServersShareOneBudget(t *testing.T) {
 }
 
 func TestCrashKeepsTheBudget(t *testing.T) {
+	t.Parallel()
 	for _, inFlight := range []int{0, 3} {
 		t.Run(fmt.Sprint(inFlight, " in flight"), func(t *testing.T) {
 			bed, s, model := serve(t, func(r *sim.Request) sim.Reply {
@@ -290,6 +292,7 @@ func TestUnpricedModels(t *testing.T) {
 }
 
 func TestUnboundedRequests(t *testing.T) {
+	t.Parallel()
 	const search = `{"model":"dear","max_output_tokens":10,"tools":[{"type":"web_search"}]}`
 	t.Run("refused by default", func(t *testing.T) {
 		_, s, _ := serve(t, func(*sim.Request) sim.Reply { return sim.Reply{Input: 300_000} }, "", "strict: {reserve: strict, limits: {max_cost: 9}}")

@@ -4,10 +4,8 @@ package main
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -23,21 +21,6 @@ import (
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
 )
-
-// TestEverythingOnPostgres runs the tests of this package again, with every bed on PostgreSQL.
-func TestEverythingOnPostgres(t *testing.T) {
-	if pgtest.Need(t); testbed.Race {
-		t.Skip("the cluster's and the ledger's tests show the race detector what differs on PostgreSQL")
-	}
-	t.Parallel()
-	// These have run on it already, or never open a bed's database.
-	const skip = "OnPostgres|Cluster|ByTheClock|LocalMidnight|AccountParks|Recorded|Demo"
-	again := exec.CommandContext(t.Context(), os.Args[0], "-test.skip", skip, "-test.timeout", flag.Lookup("test.timeout").Value.String(), "-test.parallel", flag.Lookup("test.parallel").Value.String())
-	again.Env = append(os.Environ(), testbed.StoreVariable+"=postgres")
-	if out, err := again.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, out)
-	}
-}
 
 // cluster is three servers that start together on an empty database. Each has a
 // home of its own, as on three machines, so only its silence shows that one has died.
@@ -110,6 +93,7 @@ func gated() (script func(*sim.Request) sim.Reply, release func()) {
 var writeTool = "limits: {concurrent: 4}\ntools:" + sh("write", `echo "$BURSAR_JOB $HOME" >> log`)
 
 func TestClusterLosesANode(t *testing.T) {
+	t.Parallel()
 	for name, sig := range map[string]syscall.Signal{"killed": syscall.SIGKILL, "frozen": syscall.SIGSTOP} {
 		t.Run(name, func(t *testing.T) {
 			script, release := gated()

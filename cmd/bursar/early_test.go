@@ -42,6 +42,7 @@ func pages(step int) (tool, arguments string) { return "t", fmt.Sprintf(`{"page"
 var echoTool = "\ntools:" + sh("t", "cat", "retry_safe: true")
 
 func TestRunnerCatchesAnOscillation(t *testing.T) {
+	t.Parallel()
 	for i, policy := range []string{"", "wait", "stop", "report"} {
 		t.Run(cmp.Or(policy, "unset"), func(t *testing.T) {
 			agent := "model: " + runnerProviders[i] + "/m\nlimits: {max_steps: 12}" + echoTool
@@ -67,6 +68,7 @@ func TestRunnerCatchesAnOscillation(t *testing.T) {
 }
 
 func TestRunnerLeavesHonestWorkAlone(t *testing.T) {
+	t.Parallel()
 	tools := "tools:" + sh("edit", "echo OK") + sh("test", "echo 1 failed") + sh("next", "echo page >> log; wc -l < log", "retry_safe: true") + sh("status", "echo busy", "polls: true")
 	for name, pick := range map[string]func(int) (string, string){
 		"edits and tests": func(step int) (string, string) {
@@ -101,6 +103,7 @@ func lastMessages(r *sim.Request) []json.RawMessage {
 }
 
 func TestSoftWall(t *testing.T) {
+	t.Parallel()
 	for _, provider := range runnerProviders {
 		t.Run(provider, func(t *testing.T) {
 			bed, model := runBed(t, obeys(250, pages), "model: "+provider+"/m\non_budget: fail\nlimits: {max_cost: 1}"+echoTool) // A step is 2.5%.
@@ -162,6 +165,7 @@ func (c *caller) steps(n int) (r *testbed.Response) {
 }
 
 func TestGatewayCatchesAnOscillation(t *testing.T) {
+	t.Parallel()
 	for _, protocol := range wire.Protocols {
 		t.Run(protocol.Name, func(t *testing.T) {
 			bed, s, _ := serve(t, obeys(1, oscillates), "", "unset: {}", "wait: {on_loop: wait}", "stop: {on_loop: stop}")
@@ -187,6 +191,7 @@ func TestGatewayCatchesAnOscillation(t *testing.T) {
 }
 
 func TestGatewaysSoftWall(t *testing.T) {
+	t.Parallel()
 	for _, protocol := range wire.Protocols {
 		t.Run(protocol.Name, func(t *testing.T) {
 			_, s, model := serve(t, obeys(500, pages), "", "unset: {limits: {max_cost: 1}}", "wall: {limits: {max_cost: 1}, spend: {soft_wall: 0.85, warn_share: 0.5}}")

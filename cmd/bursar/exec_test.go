@@ -125,6 +125,7 @@ func TestRemoteExecKeepsAnotherVendorsKey(t *testing.T) {
 }
 
 func TestExecEndsTheProgramWithItsJob(t *testing.T) {
+	t.Parallel()
 	const stubborn = `trap "" TERM; echo pid $$; sleep 600 & echo pid $!; "$AGENT" 4 "$DIME"; sleep 600`
 	for name, tc := range map[string]struct {
 		flags []string

@@ -148,6 +148,7 @@ func leaveUnfinished(t *testing.T, bed *testbed.Bed, model *sim.Provider) (r rec
 	} {
 		r.Shown[command] = figures(testbed.JSON[any](bed, strings.Fields(command)...))
 	}
+	tamper(bed, "UPDATE river_job SET attempted_by = NULL") // It has the host's name.
 	r.Answered, r.Ran = callNames(model.Requests()[:answered]), toolCalls(bed)
 	return r
 }

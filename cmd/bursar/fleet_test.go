@@ -83,6 +83,7 @@ func TestHourlyCapReopensByTheClock(t *testing.T) {
 }
 
 func TestDailyCapResetsAtLocalMidnight(t *testing.T) {
+	t.Parallel()
 	for name, day := range map[string][4]string{
 		"a day of 23 hours": {"2027-03-14T05:00:30Z", "2027-03-15T03:59:00Z", "2027-03-15T04:00:00Z", "2027-03-14"},
 		"a day of 25 hours": {"2027-11-07T04:00:30Z", "2027-11-08T04:59:00Z", "2027-11-08T05:00:00Z", "2027-11-07"},

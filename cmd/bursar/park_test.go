@@ -57,6 +57,7 @@ func wantFrozen(t *testing.T, bed *testbed.Bed, p *testbed.Process, length time.
 }
 
 func TestParkedProgramIsFrozen(t *testing.T) {
+	t.Parallel()
 	for _, way := range []string{"local", "remote", "without cgroups"} {
 		t.Run(way, func(t *testing.T) {
 			bed, model := execBed(t, verbose)
@@ -87,6 +88,7 @@ func TestParkedProgramIsFrozen(t *testing.T) {
 }
 
 func TestAnswerIsKeptForARetryAfterAFreeze(t *testing.T) {
+	t.Parallel()
 	stream := strings.Replace(dime, "{", `{"stream":true,`, 1)
 	for name, tc := range map[string]struct{ body, through string }{"whole": {dime, ""}, "stream": {stream, ""}, "nested": {dime, `"$BURSAR" exec -- `}} {
 		t.Run(name, func(t *testing.T) {
@@ -114,6 +116,7 @@ func TestTimeoutParksAProgramThatMakesNoCall(t *testing.T) {
 }
 
 func TestFrozenProgramIsNeverLeftBehind(t *testing.T) {
+	t.Parallel()
 	for name, tc := range map[string]struct {
 		signal syscall.Signal
 		status int

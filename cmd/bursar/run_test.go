@@ -88,6 +88,7 @@ func wantContains(t *testing.T, texts []string, parts ...string) {
 }
 
 func TestRunnerSpeaksEveryProtocol(t *testing.T) {
+	t.Parallel()
 	for provider, protocol := range map[string]string{"local": "openai-chat", "openai": "openai-responses", "anthropic": "anthropic", "google": "gemini"} {
 		t.Run(protocol, func(t *testing.T) {
 			// Each of the two calls waits for the other to have started.
@@ -112,6 +113,7 @@ func TestRunnerSpeaksEveryProtocol(t *testing.T) {
 }
 
 func TestParkExitRaiseResume(t *testing.T) {
+	t.Parallel()
 	for reason, tc := range map[string][3]string{
 		"max_cost": {"max_cost: 0.2", "--max-cost", "1"}, "max_input_tokens": {"max_input_tokens: 1000", "--max-input-tokens", "9k"}, "timeout": {"timeout: 3s", "--timeout", "1m"},
 	} {
@@ -207,6 +209,7 @@ func TestProviderErrors(t *testing.T) {
 }
 
 func TestSignalLeavesTheJobResumable(t *testing.T) {
+	t.Parallel()
 	for _, sig := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		t.Run(sig.String(), func(t *testing.T) {
 			bed, model := runBed(t, then(times(2, sim.Reply{Tool: "t"})...), "tools:"+sh("t", `echo call >> log; until [ -e go ]; do sleep 0.05; done; echo written`))
@@ -235,6 +238,7 @@ func TestJobThatKeepsKillingItsProcess(t *testing.T) {
 }
 
 func TestCompaction(t *testing.T) {
+	t.Parallel()
 	for _, provider := range []string{"local", "openai", "anthropic", "google"} {
 		t.Run(provider, func(t *testing.T) {
 			var bed *testbed.Bed

@@ -90,6 +90,7 @@ func boxBed(t *testing.T, limits, ceilings string) *testbed.Bed {
 }
 
 func TestHarnessOutOfMemory(t *testing.T) {
+	t.Parallel()
 	needCgroups(t)
 	for name, script := range map[string]string{
 		"itself":        "exec " + hog,
@@ -139,6 +140,7 @@ func TestCPUsBoundTheWholeTree(t *testing.T) {
 }
 
 func TestWhichSandboxLimitsWin(t *testing.T) {
+	t.Parallel()
 	needCgroups(t)
 	for name, c := range map[string]struct{ agent, limits, ceilings, want string }{
 		"bare":           {"default", "", "", "0 0 0"},

@@ -114,6 +114,7 @@ func TestToolsThatGrowUnderAJobLoseItNothing(t *testing.T) {
 }
 
 func TestLazyToolsInEveryProtocol(t *testing.T) {
+	t.Parallel()
 	for _, provider := range []string{"local", "openai", "anthropic", "google"} {
 		t.Run(provider, func(t *testing.T) {
 			bed, model := wideBed(t, then(sim.Reply{Tool: "search_tools", Arguments: `{"query":"paying invoices"}`}, together(via("refund", "{}"), via("write", `{"do":"it"}`))),

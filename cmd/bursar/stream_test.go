@@ -92,6 +92,7 @@ func TestJobIsSettledBeforeTheLastEvent(t *testing.T) {
 }
 
 func TestCutCallsAreEndedAndEstimated(t *testing.T) {
+	t.Parallel()
 	stall := func(w http.ResponseWriter, r *http.Request) {
 		_ = http.NewResponseController(w).Flush()
 		<-r.Context().Done()

@@ -32,6 +32,7 @@ func holdsOf(bed *testbed.Bed) []api.Hold {
 }
 
 func TestSlowDependencyGetsTheTimeThatIsLeft(t *testing.T) {
+	t.Parallel()
 	for second, want := range map[float64]float64{40: 15, 84: 6, 89.9: 0.5} {
 		t.Run(fmt.Sprint("at second ", second), func(t *testing.T) {
 			const slow = `trap "" TERM; echo $BURSAR_REMAINING_SECONDS > given; sleep 600 & echo pid $$ pid $! > pids; sleep 600`
@@ -73,6 +74,7 @@ func TestApprovalAndCrashAgainstTheClock(t *testing.T) {
 }
 
 func TestLargeResults(t *testing.T) {
+	t.Parallel()
 	for _, limit := range []string{"20k", "none"} {
 		t.Run(limit, func(t *testing.T) {
 			bed, model := runBed(t, then(sim.Reply{Tool: "export"}, sim.Reply{Tool: "binary"}, sim.Reply{Tool: "latin"}, sim.Reply{Tool: "endless"}),
@@ -138,6 +140,7 @@ func TestApprovals(t *testing.T) {
 }
 
 func TestUnknownOutcomes(t *testing.T) {
+	t.Parallel()
 	const log = `echo $BURSAR_IDEMPOTENCY_KEY >> log; [ -e once ] && echo again && exit; touch once; `
 	for cause, script := range map[string]string{"timeout": log + "sleep 600", "killed tool": log + "kill -9 $$", "killed runner": log + "kill -9 $PPID"} {
 		for _, answer := range []string{"happened", "retry", "stop", "fail", "safe"} {
@@ -275,6 +278,7 @@ func init() {
 }
 
 func TestMCP(t *testing.T) {
+	t.Parallel()
 	do := mcpCall
 	for name, way := range mcpWays(t) {
 		t.Run(name, func(t *testing.T) {
@@ -297,6 +301,7 @@ func TestMCP(t *testing.T) {
 }
 
 func TestToolsDieWithBursar(t *testing.T) {
+	t.Parallel()
 	self, _ := os.Executable()
 	// Each process of a tool holds the pipe open, so that its end shows that all are gone.
 	const wrapper = `exec 3> alive; sleep 60 & `
@@ -326,6 +331,7 @@ func TestToolsDieWithBursar(t *testing.T) {
 }
 
 func TestWritesOutlastTheirOutput(t *testing.T) {
+	t.Parallel()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		lines := strings.Repeat("a line\n", 150_000)
 		for i := 0; i < 12 || r.URL.Path == "/endless"; i++ {
@@ -373,6 +379,7 @@ func TestWriteKilledInsideAWrapper(t *testing.T) {
 }
 
 func TestMCPErrorsAreCut(t *testing.T) {
+	t.Parallel()
 	for name, way := range mcpWays(t) {
 		t.Run(name, func(t *testing.T) {
 			bed, model := runBed(t, then(mcpCall("files_read", "fail -32603"), mcpCall("files_read", "fail 7")), "limits: {tool_result_tokens: 1000}\ntools:\n  - mcp: {"+way+"}")
@@ -412,6 +419,7 @@ func TestMCPRepliesAreBounded(t *testing.T) {
 }
 
 func TestMCPTimeoutSparesOtherCalls(t *testing.T) {
+	t.Parallel()
 	for name, way := range mcpWays(t) {
 		t.Run(name, func(t *testing.T) {
 			both := mcpCall("files_read", "hang")
@@ -440,6 +448,7 @@ func TestMCPServerThatStopsReading(t *testing.T) {
 }
 
 func TestScriptsSavedOnWindows(t *testing.T) {
+	t.Parallel()
 	for name, tc := range map[string]struct{ script, cause string }{
 		"CRLF":     {"#!/bin/sh\r\necho\r\n", "CRLF line ends"},
 		"CRLF env": {"#!/usr/bin/env sh\r\necho\r\n", "CRLF line ends"},

@@ -77,6 +77,7 @@ func (c *crowd) watch(script func(*sim.Request) sim.Reply) func(*sim.Request) si
 }
 
 func TestHundredChildrenShareADollar(t *testing.T) {
+	t.Parallel()
 	const call = `{"model":"m","max_tokens":1500,"messages":[{"role":"user","content":"hi"}]}` // 15 cents
 	for mode, spent := range map[string]price.USD{"strict": 90 * price.Cent, "fit": price.Dollar, "last_call": 105 * price.Cent} {
 		t.Run(mode, func(t *testing.T) {
@@ -125,6 +126,7 @@ func TestRunnersTreeParksOnceAndResumesElsewhere(t *testing.T) {
 }
 
 func TestEndlessDelegation(t *testing.T) {
+	t.Parallel()
 	for name, tc := range map[string]struct {
 		agent, tenant string
 		status, jobs  int
@@ -160,6 +162,7 @@ func TestEndlessDelegation(t *testing.T) {
 }
 
 func TestFanOutAndConcurrentInATree(t *testing.T) {
+	t.Parallel()
 	for limit, most := range map[string]int64{"tree: {fan_out: 1}": 1, "tree: {fan_out: 3}": 3, "concurrent: 1": 1, "concurrent: 2": 2, "concurrent: 2, tree: {fan_out: 1}": 1} {
 		t.Run(limit, func(t *testing.T) {
 			c := crowd{expected: most}
@@ -185,6 +188,7 @@ func TestFailedChildIsAResult(t *testing.T) {
 }
 
 func TestParentAwaitsAParkedChild(t *testing.T) {
+	t.Parallel()
 	script := func(r *sim.Request) sim.Reply {
 		if r.Said[0] == "go" {
 			return then(delegations("b", "send"))(r)

@@ -13,11 +13,13 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -59,13 +61,19 @@ func Main(m *testing.M) {
 	if err != nil {
 		panic(err)
 	}
-	build := exec.CommandContext(context.Background(), "go", "build", fmt.Sprint("-race=", Race), "-o", binary, "./cmd/bursar")
+	build := exec.CommandContext(context.Background(), "go", "build", fmt.Sprint("-race=", Race), "-ldflags=-w", "-o", binary, "./cmd/bursar")
 	build.Dir = strings.TrimSpace(string(module))
 	if out, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("building bursar: %v\n%s", err, out))
 	}
+	// Under nohup or in the background a signal is ignored, which the commands would inherit. One that is caught they do not.
+	for _, sig := range []os.Signal{syscall.SIGHUP, os.Interrupt} {
+		if signal.Ignored(sig) {
+			signal.Notify(make(chan os.Signal, 1), sig)
+		}
+	}
 	// These tests mostly wait, so more run at once than there are cores, unless -parallel says otherwise.
-	_ = flag.Set("test.parallel", fmt.Sprint(max(6, runtime.GOMAXPROCS(0))))
+	_ = flag.Set("test.parallel", fmt.Sprint(max(8, runtime.GOMAXPROCS(0))))
 	m.Run()
 }
 
