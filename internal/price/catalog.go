@@ -21,7 +21,7 @@ var EmbeddedDate string
 
 // Embedded is the table that ships with Bursar, taken from Pydantic's genai-prices.
 var Embedded = sync.OnceValue(func() *Table {
-	t, err := ParseTable(embedded)
+	t, err := parseTable(embedded, true)
 	if err != nil {
 		panic("price: embedded table: " + err.Error())
 	}

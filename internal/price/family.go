@@ -88,6 +88,7 @@ func (p *tableProvider) newest(billed Unit, accept func(family []string) bool) (
 }
 
 func (m *tableModel) rate(unit Unit) USD {
+	m.read()
 	for _, r := range m.periods[len(m.periods)-1].rates {
 		if r.unit == unit {
 			return r.at(0)

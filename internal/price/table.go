@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -31,6 +32,8 @@ type tableModel struct {
 	Prices        json.RawMessage `json:"prices"`
 	Variants      []rawPeriod     `json:"price_variants"`
 
+	compiled          sync.Once
+	err               error
 	periods, variants []period
 }
 
@@ -112,7 +115,10 @@ func current(periods []period, at time.Time) *period {
 }
 
 // ParseTable reads a table: a JSON array of providers, each with its models.
-func ParseTable(data []byte) (*Table, error) {
+func ParseTable(data []byte) (*Table, error) { return parseTable(data, false) }
+
+// parseTable leaves the prices of a trusted table unread until they are asked for, which few ever are.
+func parseTable(data []byte, trusted bool) (*Table, error) {
 	var t Table
 	if err := json.Unmarshal(data, &t.providers); err != nil {
 		return nil, fmt.Errorf("not a genai-prices table, which is a JSON array of providers: %w", err)
@@ -125,8 +131,8 @@ func ParseTable(data []byte) (*Table, error) {
 		if p.APIPattern != "" {
 			p.api = &match{Regex: "^(?:" + p.APIPattern + ")"}
 		}
-		for j := range p.Models {
-			if err := p.Models[j].compile(); err != nil {
+		for j := 0; j < len(p.Models) && !trusted; j++ {
+			if err := p.Models[j].ready(); err != nil {
 				return nil, fmt.Errorf("%s/%s: %w", p.ID, p.Models[j].ID, err)
 			}
 		}
@@ -143,6 +149,18 @@ func (t *Table) Models() (n int) {
 		n += len(p.Models)
 	}
 	return n
+}
+
+func (m *tableModel) ready() error {
+	m.compiled.Do(func() { m.err = m.compile() })
+	return m.err
+}
+
+// read comes before any use of periods and variants. Only a trusted table can fail here.
+func (m *tableModel) read() {
+	if err := m.ready(); err != nil {
+		panic("price: embedded table: " + err.Error())
+	}
 }
 
 func (m *tableModel) compile() error {
@@ -287,6 +305,7 @@ func (p *tableProvider) find(name string) (Model, bool) {
 }
 
 func (p *tableProvider) model(m *tableModel) Model {
+	m.read()
 	return Model{
 		Name: p.ID + "/" + m.ID, Source: FromTable, ContextWindow: m.ContextWindow,
 		periods: m.periods, variants: m.variants,
