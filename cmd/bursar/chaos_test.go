@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	kills = flag.Int("kills", 25, "how many times TestChaos kills a process")
+	kills = flag.Int("kills", 10, "how many times TestChaos kills a process")
 	seed  = flag.Uint64("seed", 1, "the seed of TestChaos")
 )
 

@@ -92,35 +92,34 @@ func gated() (script func(*sim.Request) sim.Reply, release func()) {
 
 var writeTool = "limits: {concurrent: 4}\ntools:" + sh("write", `echo "$BURSAR_JOB $HOME" >> log`)
 
-func TestClusterLosesANode(t *testing.T) {
-	t.Parallel()
-	for name, sig := range map[string]syscall.Signal{"killed": syscall.SIGKILL, "frozen": syscall.SIGSTOP} {
-		t.Run(name, func(t *testing.T) {
-			script, release := gated()
-			c := newCluster(t, pgtest.Database(t), script, writeTool, "workers", "gateway", "gateway")
-			defer release()
-			c.submit(4)
-			c.Eventually("the first node has them all", func() bool { return len(c.model.Requests()) == 4 })
-			c.launch("workers").Server()
-			victim, lost := c.nodes[0], time.Now()
-			signal(t, victim.Process, sig)
-			c.Eventually("they finish elsewhere", func() bool { time.Sleep(500 * time.Millisecond); return states(c.Bed) == "[completed:4]" })
-			before, log := c.nodes[2].Job("j0"), file(c.Bed, "log")
-			rescued := before.Events[slices.IndexFunc(before.Events, func(e api.Event) bool { return e.Kind == "rescued" })]
-			t.Logf("rescued after %s", rescued.At.Sub(lost))
-			equal(t, "writes and estimates", fmt.Sprint(strings.Count(log, "\n"), before.Spent.EstimatedSteps), "4 1")
-			if sig == syscall.SIGSTOP {
-				signal(t, victim.Process, syscall.SIGCONT)
-				release() // Each answer tells it to call the tool.
-				c.Eventually("it books what it really spent", func() bool { return !strings.Contains(c.Run("jobs").Want(0).Out.String(), "estimated") })
-				victim.Call("GET /readyz", "").Want(200)
-				signal(t, victim.Process, syscall.SIGTERM)
-				victim.Want(0)
-				equal(t, "after it woke", fmt.Sprint(file(c.Bed, "log"), len(c.model.Requests()), states(c.Bed)), fmt.Sprint(log, 12, "[completed:4]"))
-			}
-			c.WantCleanBooks()
-		})
+// These two wait long, and so are not subtests, which start last.
+func TestClusterLosesAKilledNode(t *testing.T) { loseNode(t, syscall.SIGKILL) }
+func TestClusterLosesAFrozenNode(t *testing.T) { loseNode(t, syscall.SIGSTOP) }
+
+func loseNode(t *testing.T, sig syscall.Signal) {
+	script, release := gated()
+	c := newCluster(t, pgtest.Database(t), script, writeTool, "workers", "gateway", "gateway")
+	defer release()
+	c.submit(4)
+	c.Eventually("the first node has them all", func() bool { return len(c.model.Requests()) == 4 })
+	c.launch("workers").Server()
+	victim, lost := c.nodes[0], time.Now()
+	signal(t, victim.Process, sig)
+	c.Eventually("they finish elsewhere", func() bool { time.Sleep(500 * time.Millisecond); return states(c.Bed) == "[completed:4]" })
+	before, log := c.nodes[2].Job("j0"), file(c.Bed, "log")
+	rescued := before.Events[slices.IndexFunc(before.Events, func(e api.Event) bool { return e.Kind == "rescued" })]
+	t.Logf("rescued after %s", rescued.At.Sub(lost))
+	equal(t, "writes and estimates", fmt.Sprint(strings.Count(log, "\n"), before.Spent.EstimatedSteps), "4 1")
+	if sig == syscall.SIGSTOP {
+		signal(t, victim.Process, syscall.SIGCONT)
+		release() // Each answer tells it to call the tool.
+		c.Eventually("it books what it really spent", func() bool { return !strings.Contains(c.Run("jobs").Want(0).Out.String(), "estimated") })
+		victim.Call("GET /readyz", "").Want(200)
+		signal(t, victim.Process, syscall.SIGTERM)
+		victim.Want(0)
+		equal(t, "after it woke", fmt.Sprint(file(c.Bed, "log"), len(c.model.Requests()), states(c.Bed)), fmt.Sprint(log, 12, "[completed:4]"))
 	}
+	c.WantCleanBooks()
 }
 
 func TestClusterOutlastsANodeFrozenWithTheLock(t *testing.T) {

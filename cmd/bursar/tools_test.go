@@ -31,39 +31,39 @@ func holdsOf(bed *testbed.Bed) []api.Hold {
 	return testbed.JSON[api.List[api.Hold]](bed, "inbox").Items
 }
 
-func TestSlowDependencyGetsTheTimeThatIsLeft(t *testing.T) {
-	t.Parallel()
-	for second, want := range map[float64]float64{40: 15, 84: 6, 89.9: 0.5} {
-		t.Run(fmt.Sprint("at second ", second), func(t *testing.T) {
-			const slow = `trap "" TERM; echo $BURSAR_REMAINING_SECONDS > given; sleep 600 & echo pid $$ pid $! > pids; sleep 600`
-			bed, _ := runBed(t, then(sim.Reply{Tool: "slow"}), "limits: {timeout: 90s}\non_budget: fail\ntools:"+sh("slow", slow, "retry_safe: true", "approval: always"))
-			// The job is stopped just before the call, and its clock set.
-			run(bed, "j").Want(3)
-			bed.Run("answer", "j", "approve").Want(0)
-			tamper(bed, fmt.Sprintf("UPDATE jobs SET active = %.0f", second*1e9))
-			began := time.Now()
-			p := bed.Run("resume", "j").Want(map[bool]int{true: 0, false: 4}[want == 15], "slow: failed: The call failed: it timed out")
-			// The clock runs while the job is taken up again, for as long as this machine needs.
-			given, _ := strconv.ParseFloat(strings.TrimSpace(file(bed, "given")), 64)
-			if lag := time.Since(began).Seconds() - given; given > want || given < max(0.5, min(want, 90-second-lag)) {
-				t.Errorf("the tool was given %v s, want %v", given, want)
-			}
-			_, _ = io.WriteString(&p.Out, file(bed, "pids"))
-			wantGone(t, p, 2)
-		})
+func TestSlowDependencyGetsItsOwnTimeout(t *testing.T)     { slowDependency(t, 40, 15) }
+func TestSlowDependencyGetsTheTimeThatIsLeft(t *testing.T) { slowDependency(t, 84, 6) }
+func TestSlowDependencyGetsHalfASecond(t *testing.T)       { slowDependency(t, 89.9, 0.5) }
+
+// slowDependency calls a tool that never answers at that second of 90, and checks the seconds that it is given.
+func slowDependency(t *testing.T, second, want float64) {
+	const slow = `trap "" TERM; echo $BURSAR_REMAINING_SECONDS > given; sleep 600 & echo pid $$ pid $! > pids; sleep 600`
+	bed, _ := runBed(t, then(sim.Reply{Tool: "slow"}), "limits: {timeout: 90s}\non_budget: fail\ntools:"+sh("slow", slow, "retry_safe: true", "approval: always"))
+	// The job is stopped just before the call, and its clock set.
+	run(bed, "j").Want(3)
+	bed.Run("answer", "j", "approve").Want(0)
+	tamper(bed, fmt.Sprintf("UPDATE jobs SET active = %.0f", second*1e9))
+	began := time.Now()
+	p := bed.Run("resume", "j").Want(map[bool]int{true: 0, false: 4}[want == 15], "slow: failed: The call failed: it timed out")
+	// The clock runs while the job is taken up again, for as long as this machine needs.
+	given, _ := strconv.ParseFloat(strings.TrimSpace(file(bed, "given")), 64)
+	if lag := time.Since(began).Seconds() - given; given > want || given < max(0.5, min(want, 90-second-lag)) {
+		t.Errorf("the tool was given %v s, want %v", given, want)
 	}
+	_, _ = io.WriteString(&p.Out, file(bed, "pids"))
+	wantGone(t, p, 2)
 }
 
 func TestApprovalAndCrashAgainstTheClock(t *testing.T) {
 	const once = `if [ ! -e died ]; then sleep 1; touch died; else exit 0; fi`
 	bed, _ := runBed(t, func(r *sim.Request) sim.Reply {
 		return then(sim.Reply{Tool: "send"}, sim.Reply{Tool: "wait"}, sim.Reply{Tool: "die"})(r)
-	}, "limits: {timeout: 3s}\ntools:"+sh("send", "true", "approval: always")+sh("wait", once)+sh("die", `[ -e dead ] || { touch dead; kill -9 $PPID; }`, "retry_safe: true"))
+	}, "limits: {timeout: 90s}\ntools:"+sh("send", "true", "approval: always")+sh("wait", once)+sh("die", `[ -e dead ] || { touch dead; kill -9 $PPID; }`, "retry_safe: true"))
 	began := time.Now()
 	run(bed, "j").Want(3, "wants to call send")
 	time.Sleep(3 * time.Second)
 	bed.Run("answer", "j", "approve").Want(0)
-	equal(t, "seconds left after the approval", *bed.Show("j").RemainingSeconds, 3)
+	equal(t, "seconds left after the approval", *bed.Show("j").RemainingSeconds, 90)
 	bed.Run("raise", "j", "--timeout", "100s").Want(0)
 	bed.Run("resume", "j").Want(-1)
 	time.Sleep(3 * time.Second) // Nobody works on the job meanwhile.
@@ -146,7 +146,7 @@ func TestUnknownOutcomes(t *testing.T) {
 		for _, answer := range []string{"happened", "retry", "stop", "fail", "safe"} {
 			t.Run(cause+"/"+answer, func(t *testing.T) {
 				bed, model := runBed(t, then(sim.Reply{Tool: "write"}), "on_unknown: "+map[bool]string{true: "fail", false: "wait"}[answer == "fail"]+
-					"\ntools:"+sh("write", script, "timeout: 2s", fmt.Sprint("retry_safe: ", answer == "safe")))
+					"\ntools:"+sh("write", script, "timeout: "+map[bool]string{true: "2s", false: "1m"}[cause == "timeout"], fmt.Sprint("retry_safe: ", answer == "safe")))
 				p := run(bed, "j")
 				if cause == "killed runner" {
 					p.Want(-1)

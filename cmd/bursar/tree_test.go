@@ -197,13 +197,18 @@ func TestParentAwaitsAParkedChild(t *testing.T) {
 	}
 	child := "model: local/m\ntools:" + sh("send", "echo sent", "approval: always")
 	t.Run("off its clock, and with no process", func(t *testing.T) {
-		bed, _ := runBed(t, script, "delegates: [b]\non_budget: fail\nlimits: {timeout: 4s, tree: {wait: none}}")
+		bed, _ := runBed(t, script, "delegates: [b]\non_budget: fail\nlimits: {timeout: 90s, tree: {wait: none}}")
 		bed.Write("agents/b.yml", child)
+		began := time.Now()
 		run(bed, "j").Want(3, "approve", "bursar resume j")
 		equal(t, "jobs", states(bed), "[running:1 waiting approval:1]")
-		time.Sleep(4 * time.Second)
+		parked, left := time.Now(), *bed.Show("j").RemainingSeconds
+		time.Sleep(time.Second)
+		equal(t, "seconds left", *bed.Show("j").RemainingSeconds, left)
 		bed.Run("answer", holdsOf(bed)[0].ID, "approve").Want(0)
+		waited := time.Since(parked)
 		bed.Run("resume", "j").Want(0, "done")
+		equal(t, "the wait was on its clock", bed.Show("j").Active() > time.Since(began)-waited, false)
 	})
 	t.Run("until wait fails the child", func(t *testing.T) {
 		bed, model := runBed(t, script, "delegates: [b]\nlimits: {tree: {wait: 1s}}")

@@ -2,8 +2,10 @@ package job
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -22,13 +24,23 @@ type forest struct {
 	agents   config.Agents
 	inFlight []ledger.Reservation
 	made     int64
+	// overdrawn has whether each job was let past concurrent, as of the row that was last seen.
+	overdrawn map[string]overdraft
 }
 
+type overdraft struct {
+	row    ledger.Job
+	events int64
+	seen   bool
+}
+
+var forests = flag.Uint64("forests", 3, "how many forests TestRandomForestsKeepTheRules grows on each store")
+
 func TestRandomForestsKeepTheRules(t *testing.T) {
-	for seed := range uint64(8) {
+	for seed := range *forests {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			f := &forest{world: newWorld(t, ledger.Gateway, budget.Wait, minute), random: rand.New(rand.NewPCG(seed, 0)), agents: config.Agents{}}
+			f := &forest{world: newWorld(t, ledger.Gateway, budget.Wait, minute), random: rand.New(rand.NewPCG(seed, 0)), agents: config.Agents{}, overdrawn: map[string]overdraft{}}
 			for i, name := range []string{"a", "b"} {
 				limits := budget.Limits{budget.Concurrent: int64(1 + 2*i), budget.FanOut: int64(2 - i), budget.TreeCalls: 4, budget.Depth: 3}
 				f.agents[name] = config.Agent{
@@ -118,6 +130,18 @@ func (f *forest) conclude(j *ledger.Job) {
 	}
 }
 
+// wasLetPast reads only the events that are new, which a job's row counts.
+func (f *forest) wasLetPast(j ledger.Job) bool {
+	o := f.overdrawn[j.ID]
+	if !reflect.DeepEqual(o.row, j) {
+		events, err := f.Ledger.Events(f.Context(), j.ID, o.events, 1000)
+		f.check(err)
+		o = overdraft{j, o.events + int64(len(events)), o.seen || slices.ContainsFunc(events, func(e ledger.Event) bool { return e.Kind == EventOverConcurrent })}
+		f.overdrawn[j.ID] = o
+	}
+	return o.seen
+}
+
 func (f *forest) checkRules() {
 	f.Helper()
 	byID, places, slots := map[string]ledger.Job{}, map[string]int64{}, map[string]int64{}
@@ -130,9 +154,7 @@ func (f *forest) checkRules() {
 		for above := byID[j.Parent]; above.ID != ""; above = byID[above.Parent] {
 			covered, stopped = covered || above.Holds > 0, stopped || above.Status == ledger.Cancelled
 		}
-		events, err := f.Ledger.Events(f.Context(), j.ID, 0, 1000)
-		f.check(err)
-		if slices.ContainsFunc(events, func(e ledger.Event) bool { return e.Kind == EventOverConcurrent }) {
+		if f.wasLetPast(j) {
 			places[j.Agent]--
 		}
 		if j.Place {

@@ -45,6 +45,9 @@ var binary string
 // test does before it starts a command comes before the calls that the command makes.
 var launches atomic.Int64
 
+// atOnce is how many tests keep two cores busy. Under the race detector fewer do.
+var atOnce = map[bool]int{false: 12, true: 4}[Race]
+
 // Main builds the binary and runs the tests. Call it from TestMain.
 func Main(m *testing.M) {
 	dir, err := os.MkdirTemp("", "bursar-testbed")
@@ -73,7 +76,7 @@ func Main(m *testing.M) {
 		}
 	}
 	// These tests mostly wait, so more run at once than there are cores, unless -parallel says otherwise.
-	_ = flag.Set("test.parallel", fmt.Sprint(max(8, runtime.GOMAXPROCS(0))))
+	_ = flag.Set("test.parallel", fmt.Sprint(max(atOnce, runtime.GOMAXPROCS(0))))
 	m.Run()
 }
 
@@ -144,8 +147,9 @@ var patience = map[bool]time.Duration{false: 2 * time.Minute, true: 6 * time.Min
 // Eventually waits for a condition, and fails the test if it never holds.
 func (b *Bed) Eventually(what string, holds func() bool) {
 	b.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	// Asking often may start a command, so a long wait asks less often.
+	for began := time.Now(); !holds(); time.Sleep(20*time.Millisecond + min(time.Since(began)/10, 300*time.Millisecond)) {
+		if time.Since(began) > patience {
 			b.Fatalf("gave up waiting until %s", what)
 		}
 	}
@@ -214,7 +218,11 @@ func (p *Process) Exited() bool {
 // Status waits for the command, and gives its exit status.
 func (p *Process) Status() int {
 	p.bed.Helper()
-	p.bed.Eventually(fmt.Sprint(p.Args[1:], " ends"), p.Exited)
+	select {
+	case <-p.done:
+	case <-time.After(patience):
+		p.bed.Fatalf("gave up waiting until %v ends\n%s%s", p.Args[1:], p.Out.String(), p.Err.String())
+	}
 	return p.ProcessState.ExitCode()
 }
 
