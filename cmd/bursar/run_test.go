@@ -339,7 +339,7 @@ func TestServerRunsJobs(t *testing.T) {
 		for lines := bufio.NewScanner(resp.Body); !strings.HasSuffix(kinds, until) && lines.Scan(); {
 			if name, value, _ := strings.Cut(lines.Text(), ": "); name == "id" {
 				id = value
-			} else if name == "event" {
+			} else if name == "event" && value != "sandbox_skipped" { // That one depends on the machine's cgroups.
 				kinds += " " + value
 			}
 		}

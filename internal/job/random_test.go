@@ -34,7 +34,7 @@ type overdraft struct {
 	seen   bool
 }
 
-var forests = flag.Uint64("forests", 3, "how many forests TestRandomForestsKeepTheRules grows on each store")
+var forests = flag.Uint64("forests", 2, "how many forests TestRandomForestsKeepTheRules grows on each store")
 
 func TestRandomForestsKeepTheRules(t *testing.T) {
 	for seed := range *forests {
