@@ -31,38 +31,39 @@ func holdsOf(bed *testbed.Bed) []api.Hold {
 	return testbed.JSON[api.List[api.Hold]](bed, "inbox").Items
 }
 
-func TestSlowDependencyGetsTheTimeThatIsLeft(t *testing.T) {
-	for second, want := range map[float64]float64{40: 15, 84: 6, 89.9: 0.5} {
-		t.Run(fmt.Sprint("at second ", second), func(t *testing.T) {
-			const slow = `trap "" TERM; echo $BURSAR_REMAINING_SECONDS > given; sleep 600 & echo pid $$ pid $! > pids; sleep 600`
-			bed, _ := runBed(t, then(sim.Reply{Tool: "slow"}), "limits: {timeout: 90s}\non_budget: fail\ntools:"+sh("slow", slow, "retry_safe: true", "approval: always"))
-			// The job is stopped just before the call, and its clock set.
-			run(bed, "j").Want(3)
-			bed.Run("answer", "j", "approve").Want(0)
-			tamper(bed, fmt.Sprintf("UPDATE jobs SET active = %.0f", second*1e9))
-			began := time.Now()
-			p := bed.Run("resume", "j").Want(map[bool]int{true: 0, false: 4}[want == 15], "slow: failed: The call failed: it timed out")
-			// The clock runs while the job is taken up again, for as long as this machine needs.
-			given, _ := strconv.ParseFloat(strings.TrimSpace(file(bed, "given")), 64)
-			if lag := time.Since(began).Seconds() - given; given > want || given < max(0.5, min(want, 90-second-lag)) {
-				t.Errorf("the tool was given %v s, want %v", given, want)
-			}
-			_, _ = io.WriteString(&p.Out, file(bed, "pids"))
-			wantGone(t, p, 2)
-		})
+func TestSlowDependencyGetsItsOwnTimeout(t *testing.T)     { slowDependency(t, 40, 15) }
+func TestSlowDependencyGetsTheTimeThatIsLeft(t *testing.T) { slowDependency(t, 84, 6) }
+func TestSlowDependencyGetsHalfASecond(t *testing.T)       { slowDependency(t, 89.9, 0.5) }
+
+// slowDependency calls a tool that never answers at that second of 90, and checks the seconds that it is given.
+func slowDependency(t *testing.T, second, want float64) {
+	const slow = `trap "" TERM; echo $BURSAR_REMAINING_SECONDS > given; sleep 600 & echo pid $$ pid $! > pids; sleep 600`
+	bed, _ := runBed(t, then(sim.Reply{Tool: "slow"}), "limits: {timeout: 90s}\non_budget: fail\ntools:"+sh("slow", slow, "retry_safe: true", "approval: always"))
+	// The job is stopped just before the call, and its clock set.
+	run(bed, "j").Want(3)
+	bed.Run("answer", "j", "approve").Want(0)
+	tamper(bed, fmt.Sprintf("UPDATE jobs SET active = %.0f", second*1e9))
+	began := time.Now()
+	p := bed.Run("resume", "j").Want(map[bool]int{true: 0, false: 4}[want == 15], "slow: failed: The call failed: it timed out")
+	// The clock runs while the job is taken up again, for as long as this machine needs.
+	given, _ := strconv.ParseFloat(strings.TrimSpace(file(bed, "given")), 64)
+	if lag := time.Since(began).Seconds() - given; given > want || given < max(0.5, min(want, 90-second-lag)) {
+		t.Errorf("the tool was given %v s, want %v", given, want)
 	}
+	_, _ = io.WriteString(&p.Out, file(bed, "pids"))
+	wantGone(t, p, 2)
 }
 
 func TestApprovalAndCrashAgainstTheClock(t *testing.T) {
 	const once = `if [ ! -e died ]; then sleep 1; touch died; else exit 0; fi`
 	bed, _ := runBed(t, func(r *sim.Request) sim.Reply {
 		return then(sim.Reply{Tool: "send"}, sim.Reply{Tool: "wait"}, sim.Reply{Tool: "die"})(r)
-	}, "limits: {timeout: 3s}\ntools:"+sh("send", "true", "approval: always")+sh("wait", once)+sh("die", `[ -e dead ] || { touch dead; kill -9 $PPID; }`, "retry_safe: true"))
+	}, "limits: {timeout: 90s}\ntools:"+sh("send", "true", "approval: always")+sh("wait", once)+sh("die", `[ -e dead ] || { touch dead; kill -9 $PPID; }`, "retry_safe: true"))
 	began := time.Now()
 	run(bed, "j").Want(3, "wants to call send")
 	time.Sleep(3 * time.Second)
 	bed.Run("answer", "j", "approve").Want(0)
-	equal(t, "seconds left after the approval", *bed.Show("j").RemainingSeconds, 3)
+	equal(t, "seconds left after the approval", *bed.Show("j").RemainingSeconds, 90)
 	bed.Run("raise", "j", "--timeout", "100s").Want(0)
 	bed.Run("resume", "j").Want(-1)
 	time.Sleep(3 * time.Second) // Nobody works on the job meanwhile.
@@ -73,6 +74,7 @@ func TestApprovalAndCrashAgainstTheClock(t *testing.T) {
 }
 
 func TestLargeResults(t *testing.T) {
+	t.Parallel()
 	for _, limit := range []string{"20k", "none"} {
 		t.Run(limit, func(t *testing.T) {
 			bed, model := runBed(t, then(sim.Reply{Tool: "export"}, sim.Reply{Tool: "binary"}, sim.Reply{Tool: "latin"}, sim.Reply{Tool: "endless"}),
@@ -138,12 +140,13 @@ func TestApprovals(t *testing.T) {
 }
 
 func TestUnknownOutcomes(t *testing.T) {
+	t.Parallel()
 	const log = `echo $BURSAR_IDEMPOTENCY_KEY >> log; [ -e once ] && echo again && exit; touch once; `
 	for cause, script := range map[string]string{"timeout": log + "sleep 600", "killed tool": log + "kill -9 $$", "killed runner": log + "kill -9 $PPID"} {
 		for _, answer := range []string{"happened", "retry", "stop", "fail", "safe"} {
 			t.Run(cause+"/"+answer, func(t *testing.T) {
 				bed, model := runBed(t, then(sim.Reply{Tool: "write"}), "on_unknown: "+map[bool]string{true: "fail", false: "wait"}[answer == "fail"]+
-					"\ntools:"+sh("write", script, "timeout: 2s", fmt.Sprint("retry_safe: ", answer == "safe")))
+					"\ntools:"+sh("write", script, "timeout: "+map[bool]string{true: "2s", false: "1m"}[cause == "timeout"], fmt.Sprint("retry_safe: ", answer == "safe")))
 				p := run(bed, "j")
 				if cause == "killed runner" {
 					p.Want(-1)
@@ -275,6 +278,7 @@ func init() {
 }
 
 func TestMCP(t *testing.T) {
+	t.Parallel()
 	do := mcpCall
 	for name, way := range mcpWays(t) {
 		t.Run(name, func(t *testing.T) {
@@ -297,6 +301,7 @@ func TestMCP(t *testing.T) {
 }
 
 func TestToolsDieWithBursar(t *testing.T) {
+	t.Parallel()
 	self, _ := os.Executable()
 	// Each process of a tool holds the pipe open, so that its end shows that all are gone.
 	const wrapper = `exec 3> alive; sleep 60 & `
@@ -326,6 +331,7 @@ func TestToolsDieWithBursar(t *testing.T) {
 }
 
 func TestWritesOutlastTheirOutput(t *testing.T) {
+	t.Parallel()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		lines := strings.Repeat("a line\n", 150_000)
 		for i := 0; i < 12 || r.URL.Path == "/endless"; i++ {
@@ -373,6 +379,7 @@ func TestWriteKilledInsideAWrapper(t *testing.T) {
 }
 
 func TestMCPErrorsAreCut(t *testing.T) {
+	t.Parallel()
 	for name, way := range mcpWays(t) {
 		t.Run(name, func(t *testing.T) {
 			bed, model := runBed(t, then(mcpCall("files_read", "fail -32603"), mcpCall("files_read", "fail 7")), "limits: {tool_result_tokens: 1000}\ntools:\n  - mcp: {"+way+"}")
@@ -412,6 +419,7 @@ func TestMCPRepliesAreBounded(t *testing.T) {
 }
 
 func TestMCPTimeoutSparesOtherCalls(t *testing.T) {
+	t.Parallel()
 	for name, way := range mcpWays(t) {
 		t.Run(name, func(t *testing.T) {
 			both := mcpCall("files_read", "hang")
@@ -440,6 +448,7 @@ func TestMCPServerThatStopsReading(t *testing.T) {
 }
 
 func TestScriptsSavedOnWindows(t *testing.T) {
+	t.Parallel()
 	for name, tc := range map[string]struct{ script, cause string }{
 		"CRLF":     {"#!/bin/sh\r\necho\r\n", "CRLF line ends"},
 		"CRLF env": {"#!/usr/bin/env sh\r\necho\r\n", "CRLF line ends"},

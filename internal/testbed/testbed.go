@@ -13,11 +13,13 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -43,6 +45,9 @@ var binary string
 // test does before it starts a command comes before the calls that the command makes.
 var launches atomic.Int64
 
+// atOnce is how many tests keep two cores busy. Under the race detector fewer do.
+var atOnce = map[bool]int{false: 12, true: 4}[Race]
+
 // Main builds the binary and runs the tests. Call it from TestMain.
 func Main(m *testing.M) {
 	dir, err := os.MkdirTemp("", "bursar-testbed")
@@ -59,13 +64,19 @@ func Main(m *testing.M) {
 	if err != nil {
 		panic(err)
 	}
-	build := exec.CommandContext(context.Background(), "go", "build", fmt.Sprint("-race=", Race), "-o", binary, "./cmd/bursar")
+	build := exec.CommandContext(context.Background(), "go", "build", fmt.Sprint("-race=", Race), "-ldflags=-w", "-o", binary, "./cmd/bursar")
 	build.Dir = strings.TrimSpace(string(module))
 	if out, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("building bursar: %v\n%s", err, out))
 	}
+	// Under nohup or in the background a signal is ignored, which the commands would inherit. One that is caught they do not.
+	for _, sig := range []os.Signal{syscall.SIGHUP, os.Interrupt} {
+		if signal.Ignored(sig) {
+			signal.Notify(make(chan os.Signal, 1), sig)
+		}
+	}
 	// These tests mostly wait, so more run at once than there are cores, unless -parallel says otherwise.
-	_ = flag.Set("test.parallel", fmt.Sprint(max(6, runtime.GOMAXPROCS(0))))
+	_ = flag.Set("test.parallel", fmt.Sprint(max(atOnce, runtime.GOMAXPROCS(0))))
 	m.Run()
 }
 
@@ -136,8 +147,9 @@ var patience = map[bool]time.Duration{false: 2 * time.Minute, true: 6 * time.Min
 // Eventually waits for a condition, and fails the test if it never holds.
 func (b *Bed) Eventually(what string, holds func() bool) {
 	b.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	// Asking often may start a command, so a long wait asks less often.
+	for began := time.Now(); !holds(); time.Sleep(20*time.Millisecond + min(time.Since(began)/10, 300*time.Millisecond)) {
+		if time.Since(began) > patience {
 			b.Fatalf("gave up waiting until %s", what)
 		}
 	}
@@ -206,7 +218,11 @@ func (p *Process) Exited() bool {
 // Status waits for the command, and gives its exit status.
 func (p *Process) Status() int {
 	p.bed.Helper()
-	p.bed.Eventually(fmt.Sprint(p.Args[1:], " ends"), p.Exited)
+	select {
+	case <-p.done:
+	case <-time.After(patience):
+		p.bed.Fatalf("gave up waiting until %v ends\n%s%s", p.Args[1:], p.Out.String(), p.Err.String())
+	}
 	return p.ProcessState.ExitCode()
 }
 
