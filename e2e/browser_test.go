@@ -19,7 +19,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
 )
@@ -118,7 +118,7 @@ func TestEveryKindOfHoldIsAnsweredByKeyboard(t *testing.T) {
 		t.Fatal(&demo.Out, &demo.Err)
 	}
 	t.Cleanup(func() { _ = demo.Process.Signal(os.Interrupt) })
-	b, client := openBrowser(bed, path, m[1]), api.NewClient(m[1], m[2])
+	b, client := openBrowser(bed, path, m[1]), apiv1.NewClient(m[1], m[2])
 	b.do(chromedp.Navigate(b.url))
 	b.see("h1", "Sign in")
 	b.tabTo("[name=key]")

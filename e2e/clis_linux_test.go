@@ -18,7 +18,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/price"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
@@ -115,7 +115,7 @@ func (c *cli) task(t *testing.T, commands int) (*testbed.Bed, *sim.Provider) {
 // wantBooks checks that the job has exactly the calls that the provider got, and that the tool ran.
 func wantBooks(bed *testbed.Bed, model *sim.Provider, calls, commands int) {
 	bed.Helper()
-	jobs := testbed.JSON[api.List[api.Job]](bed, "jobs").Items
+	jobs := testbed.JSON[apiv1.List[apiv1.Job]](bed, "jobs").Items
 	got := len(slices.DeleteFunc(model.Requests(), func(r *sim.Request) bool { return r.Protocol == "" }))
 	if len(jobs) != 1 || got != calls || jobs[0].Spent.Steps != int64(calls) || jobs[0].Spent.CostUSD != stepCost*price.USD(calls) || jobs[0].Spent.EstimatedSteps > 0 {
 		bed.Errorf("the provider got %d calls, want %d; the books have %+v", got, calls, jobs)

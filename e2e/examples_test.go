@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
 )
@@ -94,7 +94,7 @@ func TestFilesystemServerWritesOnlyWithApproval(t *testing.T) {
 		t.Fatal("the file was written before its approval")
 	}
 	bed.Run("answer", "j", "approve").Want(0)
-	answer := *testbed.JSON[api.Job](bed, "resume", "j").Answer
+	answer := *testbed.JSON[apiv1.Job](bed, "resume", "j").Answer
 	if text, _ := os.ReadFile(path); string(text) != "hello" || !strings.Contains(answer, "do not fit the tool's schema") {
 		t.Errorf("the file has %q, and the model was told %q", text, answer)
 	}
@@ -109,7 +109,7 @@ func TestPythonWorkerChargesAndTimesItsTool(t *testing.T) {
 		return sim.Reply{Text: r.Results[0]}
 	}}, "agents: {worker: {limits: {max_cost: 0.1, timeout: 10s}}}")
 	s := bed.Serve()
-	key := testbed.Decode[api.Key](s.Call("/api/v1/keys", `{"name":"worker","role":"agent"}`)).Secret
+	key := testbed.Decode[apiv1.Key](s.Call("/api/v1/keys", `{"name":"worker","role":"agent"}`)).Secret
 	worker := exec.CommandContext(t.Context(), "python3", "../examples/worker/worker.py")
 	worker.Env = append(os.Environ(), "BURSAR_SERVER="+s.URL, "BURSAR_TOKEN="+key, "no_proxy=127.0.0.1")
 	worker.Stdin = strings.NewReader(`{"id":"t-1","question":"lamps"}` + "\n" + `{"id":"t-2","question":"without end"}` + "\n" + `{"id":"t-3","question":"slow"}`)

@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
 )
 
 func bearer(bed *testbed.Bed, args ...string) string {
-	return "Authorization: Bearer " + testbed.JSON[api.Key](bed, append([]string{"keys", "create"}, args...)...).Secret
+	return "Authorization: Bearer " + testbed.JSON[apiv1.Key](bed, append([]string{"keys", "create"}, args...)...).Secret
 }
 
 func TestAgentKeyCannotLoosenACap(t *testing.T) {
@@ -23,7 +23,7 @@ func TestAgentKeyCannotLoosenACap(t *testing.T) {
 	s.Call(chatPath, dime, agent, "Bursar-Job: j", "Bursar-Budget: 50").Want(200)
 	s.Call(chatPath, dime, agent, "Bursar-Job: j", "Bursar-Budget: none").Want(402, "max_cost $0.10")
 	equal(t, "account", *s.Job("j").Account, "acme")
-	hold := testbed.Decode[api.List[api.Hold]](s.Call("GET /api/v1/inbox", "", agent)).Items[0].ID
+	hold := testbed.Decode[apiv1.List[apiv1.Hold]](s.Call("GET /api/v1/inbox", "", agent)).Items[0].ID
 	for _, key := range []string{agent, viewer} {
 		s.Call("/api/v1/jobs/j/raise", `{"max_cost_usd":5}`, key).Want(403)
 		s.Call("/api/v1/inbox/"+hold+"/answer", `{"answer":"continue"}`, key).Want(403)
@@ -60,8 +60,8 @@ func TestAgentKeyCannotLoosenACap(t *testing.T) {
 
 func TestWhoGetsTheProvidersKey(t *testing.T) {
 	bed, s, model := serve(t, nil, "")
-	key := testbed.JSON[api.Key](bed, "keys", "create")
-	job := testbed.Decode[api.StartedJob](s.Call("/api/v1/jobs", `{"id":"j"}`))
+	key := testbed.JSON[apiv1.Key](bed, "keys", "create")
+	job := testbed.Decode[apiv1.StartedJob](s.Call("/api/v1/jobs", `{"id":"j"}`))
 	const own, ours = "Bearer sk-own", "Bearer " + testbed.ProviderKey
 	for i, tc := range []struct {
 		path, want string
@@ -93,7 +93,7 @@ func TestWhoGetsTheProvidersKey(t *testing.T) {
 	s.Call(*job.BaseURL+"/openai/v1/chat/completions", dime, "Bursar-Job: another").Want(400)
 	s.Call("GET /api/v1/jobs", "", "Authorization: Bearer "+*job.APIKey).Want(403)
 	s.Call("GET /api/v1/jobs", "", "Authorization:").Want(401, "needs a key")
-	keysJob := testbed.Decode[api.StartedJob](s.Call("/api/v1/jobs", `{}`, "Authorization: Bearer "+key.Secret))
+	keysJob := testbed.Decode[apiv1.StartedJob](s.Call("/api/v1/jobs", `{}`, "Authorization: Bearer "+key.Secret))
 	bed.Run("keys", "revoke", key.ID).Want(0)
 	s.Call(*keysJob.BaseURL+"/openai/v1/chat/completions", dime, "Authorization:").Want(401)
 	s.Call(chatPath, dime, "Authorization: Bearer "+key.Secret).Want(401, "revoked")

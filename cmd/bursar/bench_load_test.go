@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/testbed"
 )
 
@@ -92,7 +92,7 @@ func (t *target) reset() int64 {
 
 // gatewayOf starts a server, which is called with an agent's key.
 func gatewayOf(bed *testbed.Bed) (*testbed.Server, *target) {
-	s, key := bed.Serve(), testbed.JSON[api.Key](bed, "keys", "create").Secret
+	s, key := bed.Serve(), testbed.JSON[apiv1.Key](bed, "keys", "create").Secret
 	return s, &target{addr: strings.TrimPrefix(s.URL, "http://"), head: "POST " + chatPath + " HTTP/1.1\r\nAuthorization: Bearer " + key + "\r\n"}
 }
 
@@ -143,7 +143,7 @@ func inTurns(b *testing.B, traffic traffic, targets ...*target) {
 
 // wantSteps checks that the books are clean, with a step for every call.
 func wantSteps(bed *testbed.Bed, calls int64) {
-	if audit := testbed.JSON[api.Audit](bed, "audit"); !audit.Clean || audit.Steps != calls || audit.Reservations > 0 {
+	if audit := testbed.JSON[apiv1.Audit](bed, "audit"); !audit.Clean || audit.Steps != calls || audit.Reservations > 0 {
 		bed.Fatalf("%d calls left these books: %+v", calls, audit)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/testbed"
 )
@@ -39,15 +39,15 @@ func BenchmarkPages(b *testing.B) {
 	bed := instantBed(b, 299, "never")
 	bed.Write("agents/asks.yml", strings.Replace(file(bed, "a.yml"), "never", "always", 1))
 	s := bed.Serve()
-	start := func(job api.NewJob) {
+	start := func(job apiv1.NewJob) {
 		_, err := s.API.Start(b.Context(), job)
 		bed.Check(err)
 	}
-	start(api.NewJob{ID: "long", Agent: "a", Input: new("go"), Limits: budget.Limits{budget.Steps: 300}})
-	start(api.NewJob{ID: "asks", Agent: "asks", Input: new("go")})
-	start(api.NewJob{ID: "wide"})
+	start(apiv1.NewJob{ID: "long", Agent: "a", Input: new("go"), Limits: budget.Limits{budget.Steps: 300}})
+	start(apiv1.NewJob{ID: "asks", Agent: "asks", Input: new("go")})
+	start(apiv1.NewJob{ID: "wide"})
 	for range 500 {
-		start(api.NewJob{Parent: "wide"})
+		start(apiv1.NewJob{Parent: "wide"})
 	}
 	bed.Eventually("they end and park", func() bool { return s.Job("long").Status == "completed" && s.Job("asks").Status == "waiting" })
 	bed.Check(s.Process.Process.Signal(os.Interrupt))

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/node"
 	"github.com/bursar/bursar/internal/tenant"
@@ -40,12 +40,12 @@ func instantBed(b *testing.B, calls int, approval string) *testbed.Bed {
 }
 
 // submit starts jobs, 64 at a time, and returns when none is queued or running.
-func submit(bed *testbed.Bed, client *api.Client, jobs int) {
+func submit(bed *testbed.Bed, client *apiv1.Client, jobs int) {
 	var wg sync.WaitGroup
 	for first := range connections {
 		wg.Go(func() {
 			for i := first; i < jobs; i += connections {
-				if _, err := client.Start(bed.Context(), api.NewJob{Agent: "a", Input: new("go")}); err != nil {
+				if _, err := client.Start(bed.Context(), apiv1.NewJob{Agent: "a", Input: new("go")}); err != nil {
 					bed.Error(err)
 				}
 			}
@@ -70,7 +70,7 @@ func BenchmarkRunner(b *testing.B) {
 	for b.Loop() {
 		submit(bed, s.API, connections)
 	}
-	if audit := testbed.JSON[api.Audit](bed, "audit"); !audit.Clean || audit.Steps != int64(b.N*connections*steps) {
+	if audit := testbed.JSON[apiv1.Audit](bed, "audit"); !audit.Clean || audit.Steps != int64(b.N*connections*steps) {
 		b.Fatalf("%+v", audit)
 	}
 	b.ReportMetric(0, "ns/op")

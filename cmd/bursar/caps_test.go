@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/price"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
@@ -80,7 +80,7 @@ func TestTwoServersShareOneBudget(t *testing.T) {
 	bed, s, model := serve(t, script, "", "a: {on_budget: wait, limits: {max_cost: 1}}")
 	wantAdmitted(t, stampede(200, dime, as("a"), s, bed.Serve()), 10, 190)
 	equal(t, "calls forwarded", len(model.Requests()), 10)
-	equal(t, "holds", len(testbed.JSON[api.List[api.Hold]](bed, "inbox").Items), 1)
+	equal(t, "holds", len(testbed.JSON[apiv1.List[apiv1.Hold]](bed, "inbox").Items), 1)
 }
 
 func TestCrashKeepsTheBudget(t *testing.T) {
@@ -126,7 +126,7 @@ func TestParkRaiseResume(t *testing.T) {
 		equal(t, "retry", refusal.Header.Get("X-Should-Retry"), "false")
 	}
 	bed.Run("inbox").Want(0, "job a has waited", "bursar raise a --max-cost 0.40")
-	hold := testbed.JSON[api.List[api.Hold]](bed, "inbox").Items[0]
+	hold := testbed.JSON[apiv1.List[apiv1.Hold]](bed, "inbox").Items[0]
 	bed.Run("raise", "a", "--max-cost", "0.2").Want(2, "too low", "$0.20")
 	bed.Run("raise", "a", "--max-tokens", "1M").Want(2, "too low")
 	bed.Run("raise", "a", "--max-cost", "6").Want(2, "ceiling of $5.00")

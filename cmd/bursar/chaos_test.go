@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
@@ -92,16 +92,16 @@ func (c *chaos) do(args ...string) {
 }
 
 // finish answers unknown outcomes from the tool's own log.
-func (c *chaos) finish(id string) api.Transcript {
+func (c *chaos) finish(id string) apiv1.Transcript {
 	for command := []string{"run", "a", "go", "--id", id}; ; {
 		c.do(command...)
-		jobs := testbed.JSON[api.List[api.Job]](c.Bed, "jobs", "--limit", "1").Items
+		jobs := testbed.JSON[apiv1.List[apiv1.Job]](c.Bed, "jobs", "--limit", "1").Items
 		if len(jobs) == 0 || jobs[0].ID != id {
 			continue
 		}
 		if command = []string{"resume", id}; jobs[0].Status.Ended() {
 			c.counts["model calls lost"] += int(jobs[0].Spent.EstimatedSteps)
-			return testbed.JSON[api.Transcript](c.Bed, "show", id, "--transcript")
+			return testbed.JSON[apiv1.Transcript](c.Bed, "show", id, "--transcript")
 		}
 		if jobs[0].Status != ledger.Waiting {
 			continue
@@ -124,7 +124,7 @@ func (c *chaos) finish(id string) api.Transcript {
 }
 
 // essence drops what may differ between two runs: keys, attempts, and the results that a person vouched for.
-func essence(t api.Transcript) string {
+func essence(t apiv1.Transcript) string {
 	var text strings.Builder
 	for _, turn := range t.Turns {
 		fmt.Fprintln(&text, turn.Turn, turn.Summary, turn.Text)

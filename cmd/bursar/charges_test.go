@@ -5,7 +5,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/price"
 	"github.com/bursar/bursar/internal/testbed"
 )
@@ -44,7 +44,7 @@ func TestChargesCountOnceAndParkAtTheCap(t *testing.T) {
 
 func TestJobsOwnSecretChargesIt(t *testing.T) {
 	_, s, _ := serve(t, nil, "")
-	secret := "Authorization: Bearer " + *testbed.Decode[api.StartedJob](s.Call("/api/v1/jobs", `{"id":"own","limits":{"max_cost":1}}`)).APIKey
+	secret := "Authorization: Bearer " + *testbed.Decode[apiv1.StartedJob](s.Call("/api/v1/jobs", `{"id":"own","limits":{"max_cost":1}}`)).APIKey
 	s.Call("/api/v1/jobs", `{"id":"other"}`).Want(200)
 	charge(s, "other", "1", "", secret).Want(404)
 	charge(s, "own", "1", "", secret).Want(200)

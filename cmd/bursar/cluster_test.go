@@ -16,7 +16,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/pgtest"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
@@ -107,7 +107,7 @@ func loseNode(t *testing.T, sig syscall.Signal) {
 	signal(t, victim.Process, sig)
 	c.Eventually("they finish elsewhere", func() bool { time.Sleep(500 * time.Millisecond); return states(c.Bed) == "[completed:4]" })
 	before, log := c.nodes[2].Job("j0"), file(c.Bed, "log")
-	rescued := before.Events[slices.IndexFunc(before.Events, func(e api.Event) bool { return e.Kind == "rescued" })]
+	rescued := before.Events[slices.IndexFunc(before.Events, func(e apiv1.Event) bool { return e.Kind == "rescued" })]
 	t.Logf("rescued after %s", rescued.At.Sub(lost))
 	equal(t, "writes and estimates", fmt.Sprint(strings.Count(log, "\n"), before.Spent.EstimatedSteps), "4 1")
 	if sig == syscall.SIGSTOP {

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/demo"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/price"
@@ -83,7 +83,7 @@ func TestPrices(t *testing.T) {
 	bed.Run("prices", "anthropic/claude-sonnet-99").Want(0, "estimated from")
 	bed.Run("prices", "mystery").Want(1, "model_prices")
 	bed.Run("prices", "deepseek/deepseek-v4-flash", "--at", "2026-10-15T07:00Z").Want(0, "1.2")
-	equal(t, "the whole table", len(testbed.JSON[api.List[api.Price]](bed, "prices").Items) > 1000, true)
+	equal(t, "the whole table", len(testbed.JSON[apiv1.List[apiv1.Price]](bed, "prices").Items) > 1000, true)
 
 	cost := func() price.USD {
 		return s.Job(s.Call(chatPath, `{"model":"gpt-4o"}`).Want(200).Header.Get("Bursar-Job")).Spent.CostUSD

@@ -16,7 +16,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/price"
 	"github.com/bursar/bursar/internal/testbed"
 )
@@ -31,7 +31,7 @@ type recording struct {
 	ProviderCost                           string `json:"provider_cost_usd"`
 	Expect                                 *struct {
 		Model string
-		api.Tokens
+		apiv1.Tokens
 		Cost string `json:"cost_usd"`
 	}
 }
@@ -104,7 +104,7 @@ func (r *recording) send(s *testbed.Server) *testbed.Response {
 }
 
 // compare checks a step's tokens, and returns how far its cost is above the expected.
-func (r *recording) compare(t *testing.T, step *api.Step) price.USD {
+func (r *recording) compare(t *testing.T, step *apiv1.Step) price.USD {
 	if step.Tokens != r.Expect.Tokens || step.Estimated || step.Model != strings.TrimPrefix(r.Expect.Model, "models/") {
 		t.Errorf("%s: got %+v, want %+v", r.ID, step, r.Expect)
 	}
@@ -120,7 +120,7 @@ func (r *recording) compare(t *testing.T, step *api.Step) price.USD {
 }
 
 // rate is what a step was charged for one of a unit.
-func rate(step *api.Step, unit price.Unit) price.USD {
+func rate(step *apiv1.Step, unit price.Unit) price.USD {
 	if i := slices.IndexFunc(step.Bill, func(l price.Line) bool { return l.Unit == unit.String() }); i >= 0 {
 		return step.Bill[i].Rate / 1e6
 	}
@@ -158,10 +158,10 @@ func TestRecordedExchanges(t *testing.T) {
 			upstream.retrievals.Store(queued.ID, ended)
 			s.Call("GET /llm/"+r.Provider+r.Path+"/"+queued.ID, "").Want(200, ended)
 			j = s.Job(r.ID)
-			equal(t, r.ID+" settled", len(j.Steps) == 1 && j.Steps[0].Tokens == api.Tokens{Input: 15, Output: 9} && j.Spent.CostUSD > 0, true)
+			equal(t, r.ID+" settled", len(j.Steps) == 1 && j.Steps[0].Tokens == apiv1.Tokens{Input: 15, Output: 9} && j.Spent.CostUSD > 0, true)
 			counts["queued, settled by a retrieval"]++
 			continue
-		case r.Expect == nil, r.Expect.Tokens == api.Tokens{}: // An answer that used no tokens is one whose usage is missing.
+		case r.Expect == nil, r.Expect.Tokens == apiv1.Tokens{}: // An answer that used no tokens is one whose usage is missing.
 			equal(t, r.ID+" estimated", j.Spent.EstimatedSteps == 1 && j.Spent.CostUSD > 0, true)
 			counts["without usage, estimated"]++
 			continue

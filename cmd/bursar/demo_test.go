@@ -11,7 +11,7 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/demo"
 	"github.com/bursar/bursar/internal/history"
@@ -40,7 +40,7 @@ func TestDemoLeavesCardsToAnswer(t *testing.T) {
 
 	bed.Env = append(bed.Env, "BURSAR_SERVER="+report.URL, "BURSAR_TOKEN="+report.Key)
 	equal(t, "jobs to draw limits from", testbed.JSON[history.Suggestion](bed, "suggest", "support").Runs, 200)
-	client, kinds, jobs := api.NewClient(report.URL, report.Key), []string{}, []string{"crawl-summer"}
+	client, kinds, jobs := apiv1.NewClient(report.URL, report.Key), []string{}, []string{"crawl-summer"}
 	queued, err := client.Job(t.Context(), jobs[0])
 	bed.Check(err)
 	equal(t, "behind the fleet's cap", fmt.Sprint(queued.Status, " ", report.Alarms[0].Kind), "queued fleet_spent")

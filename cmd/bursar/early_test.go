@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
 	"github.com/bursar/bursar/internal/wire"
@@ -259,6 +259,6 @@ func TestCapsOnTrial(t *testing.T) {
 	equal(t, "events", s.Job("a").Count("limit_on_trial"), 2)
 	s.Call(chatPath, dime, "Bursar-Job: own", "Bursar-Agent: a", "Bursar-Budget: 0.1").Want(200)
 	s.Call(chatPath, dime, "Bursar-Job: own").Want(402, "max_cost $0.10")
-	equal(t, "alarms", len(testbed.JSON[api.List[api.Alarm]](bed, "alarms").Items), 1)
+	equal(t, "alarms", len(testbed.JSON[apiv1.List[apiv1.Alarm]](bed, "alarms").Items), 1)
 	bed.Run("lint").Want(0, "on trial: max_cost $0.20, max_tokens 3,000")
 }

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/price"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
@@ -56,7 +56,7 @@ func shell(bed *testbed.Bed, script string, flags ...string) *testbed.Process {
 }
 
 func lastJob(bed *testbed.Bed) *testbed.Shown {
-	return bed.Show(testbed.JSON[api.List[api.Job]](bed, "jobs").Items[0].ID)
+	return bed.Show(testbed.JSON[apiv1.List[apiv1.Job]](bed, "jobs").Items[0].ID)
 }
 
 func awaitOutput(bed *testbed.Bed, out *testbed.Output, text string) {

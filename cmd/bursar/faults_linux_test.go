@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/pgtest"
 	"github.com/bursar/bursar/internal/price"
@@ -120,7 +120,7 @@ func TestFullDisk(t *testing.T) {
 	s.Call(chatPath, dime).Want(200)
 	bed.Eventually("it is ready, and has settled", func() bool { return s.Call("GET /readyz", "").Status == 200 && s.Job("held").ReservedCalls == 0 })
 	equal(t, "afterwards", fmt.Sprint(len(model.Requests()), s.Job("held").Spent.CostUSD, s.Job("r").Spent.EstimatedSteps, " ", file(bed, "log")), "4 0.1 0 sent\n")
-	var audit api.Audit
+	var audit apiv1.Audit
 	bed.Check(json.Unmarshal([]byte(disk.run("audit", "--json").Want(0).Out.String()), &audit))
 	equal(t, "clean, steps, reservations", fmt.Sprint(audit.Clean, audit.Steps, audit.Reservations), "true 4 0")
 }

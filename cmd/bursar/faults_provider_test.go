@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/price"
 	"github.com/bursar/bursar/internal/sim"
@@ -53,7 +53,7 @@ func named(id string, more ...string) []string {
 // wantBooked checks that the books add up, and have a step for each call that the provider got.
 func wantBooked(bed *testbed.Bed, received int64) {
 	bed.Helper()
-	if audit := testbed.JSON[api.Audit](bed, "audit"); !audit.Clean || audit.Reservations > 0 || audit.Steps != received {
+	if audit := testbed.JSON[apiv1.Audit](bed, "audit"); !audit.Clean || audit.Reservations > 0 || audit.Steps != received {
 		bed.Errorf("the provider got %d calls, and the audit is %+v", received, audit)
 	}
 }

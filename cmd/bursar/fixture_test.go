@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/pgtest"
 	"github.com/bursar/bursar/internal/sim"
@@ -91,9 +91,9 @@ func leaveUnfinished(t *testing.T, bed *testbed.Bed, model *sim.Provider) (r rec
 	bed.Run("prices", "update", "prices.json").Want(0)
 	bed.Run("accounts", "set", "acme", "--monthly", "0.2").Want(0)
 	bed.Run("accounts", "set", "roomy", "--monthly", "77").Want(0)
-	revoked := testbed.JSON[api.Key](bed, "keys", "create", "former")
+	revoked := testbed.JSON[apiv1.Key](bed, "keys", "create", "former")
 	bed.Run("keys", "revoke", revoked.ID).Want(0)
-	r.Key, r.RevokedKey = testbed.JSON[api.Key](bed, "keys", "create", "caller", "--agent", "caller", "--account", "roomy").Secret, revoked.Secret
+	r.Key, r.RevokedKey = testbed.JSON[apiv1.Key](bed, "keys", "create", "caller", "--agent", "caller", "--account", "roomy").Secret, revoked.Secret
 
 	bed.Run("exec", "--", "true").Want(0)
 	bed.Run("run", "plain", "session", "--id", "session", "--session", "s").Want(0)
@@ -118,7 +118,7 @@ func leaveUnfinished(t *testing.T, bed *testbed.Bed, model *sim.Provider) (r rec
 	s.Call(chatPath, ask("unpriced", "adjusted"), "Bursar-Job: adjusted").Want(200)
 	s.Call("/api/v1/jobs/adjusted/finish", "").Want(200)
 	bed.Run("adjust", "adjusted", "1", "--cost", "0.031", "--note", "from the invoice").Want(0)
-	r.BasePath = strings.TrimPrefix(*testbed.Decode[api.StartedJob](s.Call("/api/v1/jobs", `{"id":"background"}`)).BaseURL, s.URL)
+	r.BasePath = strings.TrimPrefix(*testbed.Decode[apiv1.StartedJob](s.Call("/api/v1/jobs", `{"id":"background"}`)).BaseURL, s.URL)
 	r.Response = begin(s, r.BasePath+"/openai/v1/responses", "Authorization:")
 	signal(t, s.Process, syscall.SIGTERM)
 	s.Want(0)

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/pgtest"
 	"github.com/bursar/bursar/internal/price"
 	"github.com/bursar/bursar/internal/sim"
@@ -17,7 +17,7 @@ import (
 )
 
 func alarms(bed *testbed.Bed) (kinds []string) {
-	for _, a := range testbed.JSON[api.List[api.Alarm]](bed, "alarms").Items {
+	for _, a := range testbed.JSON[apiv1.List[apiv1.Alarm]](bed, "alarms").Items {
 		kinds = append(kinds, a.Kind+" "+a.Reason)
 	}
 	return kinds
@@ -156,7 +156,7 @@ func TestAccountsLastDollar(t *testing.T) {
 	s.Call("PUT /api/v1/accounts/acme", `{"monthly_usd":null,"daily_usd":"none"}`).Want(200, `"limit_usd":"1","set":false`)
 	bed.Run("accounts").Want(0, "acme", "$1.20 of $1.00", "other")
 
-	key := "Authorization: Bearer " + testbed.JSON[api.Key](bed, "keys", "create", "--account", "other").Secret
+	key := "Authorization: Bearer " + testbed.JSON[apiv1.Key](bed, "keys", "create", "--account", "other").Secret
 	s.Call("GET /api/v1/accounts/other", "", key).Want(200)
 	for _, path := range []string{"GET /api/v1/accounts/acme", "GET /api/v1/accounts", "GET /api/v1/fleet", "GET /api/v1/alarms", "PUT /api/v1/accounts/other"} {
 		s.Call(path, `{"monthly_usd":9}`, key).Want(403)
@@ -206,12 +206,12 @@ func TestSpendAndAdjustments(t *testing.T) {
 	}
 	adjusted := s.Job("new")
 	equal(t, "adjusted", fmt.Sprint(adjusted.Spent.CostUSD, adjusted.Count("adjusted")), "0.3 2")
-	equal(t, "the account", testbed.JSON[api.Account](bed, "accounts", "--db", bed.Database, "acme").Monthly.SpentUSD, 1402*price.Cent/100)
+	equal(t, "the account", testbed.JSON[apiv1.Account](bed, "accounts", "--db", bed.Database, "acme").Monthly.SpentUSD, 1402*price.Cent/100)
 
 	lines := strings.Split(bed.Run("spend", "--month", time.Now().UTC().Format("2006-01"), "--csv").Want(0).Out.String(), "\n")
 	wantContains(t, lines, "account,cost_usd,tools_usd,adjustments_usd,steps,", "'-1-2,0.3,0,0.3,1,", "acme,0.1402,0.04,0,2,", "")
 	bed.Run("spend", "--by", "agent,model").Want(0, "tool/t", "local/m", "openai/mystery", "1 unpriced", "$0.4402")
-	equal(t, "another month", len(testbed.JSON[api.SpendReport](bed, "spend", "--month", "2020-01").Items), 0)
+	equal(t, "another month", len(testbed.JSON[apiv1.SpendReport](bed, "spend", "--month", "2020-01").Items), 0)
 	bed.Run("spend", "--month", "November").Want(2, "must be written as")
 	bed.Run("spend", "--by", "team").Want(2, "month, day, account")
 	bed.WantCleanBooks()

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/testbed"
 )
 
@@ -101,7 +101,7 @@ func TestBadInputGoesNowhere(t *testing.T) {
 	refused("/llm/openai/v1/responses", `{"model":"m","background":"yes"}`, 400, "true or false")
 
 	equal(t, "calls forwarded", len(model.Requests()), 1)
-	equal(t, "jobs", len(testbed.JSON[api.List[api.Job]](bed, "jobs").Items), 1)
+	equal(t, "jobs", len(testbed.JSON[apiv1.List[apiv1.Job]](bed, "jobs").Items), 1)
 	equal(t, "state", s.Job("support").State(), "running")
 	bed.WantCleanBooks()
 }

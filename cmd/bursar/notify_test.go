@@ -20,7 +20,7 @@ import (
 	"testing"
 
 	"github.com/bursar/bursar"
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
@@ -87,9 +87,9 @@ func (r *receiver) accepted() []delivery {
 	return slices.DeleteFunc(r.all(), func(d delivery) bool { return !d.accepted })
 }
 
-func waiting(bed *testbed.Bed, name string) api.Receiver {
-	all := testbed.JSON[api.List[api.Receiver]](bed, "notify").Items
-	return all[slices.IndexFunc(all, func(r api.Receiver) bool { return r.Name == name })]
+func waiting(bed *testbed.Bed, name string) apiv1.Receiver {
+	all := testbed.JSON[apiv1.List[apiv1.Receiver]](bed, "notify").Items
+	return all[slices.IndexFunc(all, func(r apiv1.Receiver) bool { return r.Name == name })]
 }
 
 func TestNotificationOutlivesAnOutageAndARestart(t *testing.T) {
@@ -132,7 +132,7 @@ agents:
 	flaky.down.Store(false)
 	second := bed.Serve()
 	bed.Eventually("it is delivered", func() bool { return len(flaky.accepted()) > 0 && waiting(bed, "flaky").Waiting == 0 })
-	hold, d := testbed.JSON[api.List[api.Hold]](bed, "inbox").Items[0], flaky.accepted()[0]
+	hold, d := testbed.JSON[apiv1.List[apiv1.Hold]](bed, "inbox").Items[0], flaky.accepted()[0]
 	equal(t, "the hold", fmt.Sprint(d.Type, d.Data.Job, d.Data.Reason, d.Data.URL, d.Data.Command), fmt.Sprint("hold.opened", "w", "max_cost", second.URL+"/holds/"+hold.ID, hold.Command))
 	for _, try := range flaky.all() {
 		equal(t, "each try's id and signature", fmt.Sprint(try.id, try.signed), fmt.Sprint(d.id, true))

@@ -19,7 +19,7 @@ import (
 	tracepb "go.opentelemetry.io/proto/otlp/trace/v1"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
 )
@@ -66,7 +66,7 @@ agents:
 	s.Call("/api/v1/jobs/parks/charges", `{"name":"search","cost_usd":"1"}`).Want(402)
 
 	key := func(role string) string {
-		return "Authorization: Bearer " + testbed.JSON[api.Key](bed, "keys", "create", "--role", role).Secret
+		return "Authorization: Bearer " + testbed.JSON[apiv1.Key](bed, "keys", "create", "--role", role).Secret
 	}
 	viewer := key("viewer")
 	s.Call("GET /metrics", "", "Authorization:").Want(401)

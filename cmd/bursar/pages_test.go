@@ -14,7 +14,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
 )
@@ -37,8 +37,8 @@ func stranger(bed *testbed.Bed, s *testbed.Server) *visitor {
 	return &visitor{Bed: bed, client: &http.Client{Jar: jar}, url: s.URL}
 }
 
-func newKey(s *testbed.Server, name, role string) api.Key {
-	return testbed.Decode[api.Key](s.Call("/api/v1/keys", fmt.Sprintf(`{"name":%q,"role":%q}`, name, role)))
+func newKey(s *testbed.Server, name, role string) apiv1.Key {
+	return testbed.Decode[apiv1.Key](s.Call("/api/v1/keys", fmt.Sprintf(`{"name":%q,"role":%q}`, name, role)))
 }
 
 func signIn(bed *testbed.Bed, s *testbed.Server, key string) *visitor {
@@ -122,7 +122,7 @@ func TestPagesNeedAKeyAndOnlyOperatorsChangeThings(t *testing.T) {
 		operator.get(path + "?" + form + "&token=" + operator.token)
 	}
 	equal(t, "state", s.Job("secret").State(), "waiting max_cost")
-	equal(t, "jobs", len(testbed.JSON[api.List[api.Job]](bed, "jobs").Items), 1)
+	equal(t, "jobs", len(testbed.JSON[apiv1.List[apiv1.Job]](bed, "jobs").Items), 1)
 	operator.get("/alarms/1").want(200, "$0.10 of $0.12")
 
 	for next, want := range map[string]string{hold: hold, "//elsewhere.example/": "/", `/\elsewhere.example`: "/", "http://elsewhere.example/": "/"} {

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
@@ -121,7 +121,7 @@ func TestRetentionDropsTextAndKeepsTheAccounts(t *testing.T) {
 	} {
 		p.Want(1, "has been dropped, as retention in bursar.yml asks")
 	}
-	child := testbed.JSON[api.List[api.Job]](bed, "jobs", "--parent", "stalled").Items[0]
+	child := testbed.JSON[apiv1.List[apiv1.Job]](bed, "jobs", "--parent", "stalled").Items[0]
 	equal(t, "the answer of a waiting job's child", *child.Answer, "NEEDED answer")
 	bed.Run("show", "first", "--transcript").Want(0, "NEEDED start", "NEEDED answer")
 	bed.Run("cancel", "stalled").Want(0)

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/price"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
@@ -29,7 +29,7 @@ func TestAzureDeploymentsArePricedAndKeyed(t *testing.T) {
 	bed.Env = append(bed.Env, "AZURE_OPENAI_ENDPOINT="+bed.Upstream.URL+"/", "AZURE_OPENAI_API_KEY=the-azure-key")
 	s := bed.Serve()
 	const body, ours = `{"model":"m","stream":true,"messages":[{"role":"user","content":"hi"}]}`, "Api-Key: " + testbed.Token
-	call := func(id, deployment, version string, headers ...string) (*sim.Request, api.Step) {
+	call := func(id, deployment, version string, headers ...string) (*sim.Request, apiv1.Step) {
 		path := "/openai/deployments/" + deployment + "/chat/completions?api-version=" + version
 		s.Call("/llm/azure"+path, body, append([]string{"Authorization:", "Bursar-Agent: capped", "Bursar-Job: " + id}, headers...)...).Want(200)
 		equal(t, "path", lastRequest(model).Path, path)
@@ -60,7 +60,7 @@ func TestAzureDeploymentsArePricedAndKeyed(t *testing.T) {
 	equal(t, "responses", s.Job("responses").Spent.CostUSD.String(), "0.0084")
 
 	bed.Write("writer.yml", "model: azure/prod\ninstructions: Write.")
-	equal(t, "the runner's cost", testbed.JSON[api.Job](bed, "run", "writer.yml", "hi").Spent.CostUSD.String(), "0.0028")
+	equal(t, "the runner's cost", testbed.JSON[apiv1.Job](bed, "run", "writer.yml", "hi").Spent.CostUSD.String(), "0.0028")
 	equal(t, "the runner's call", lastRequest(model).Path+" "+credentials(lastRequest(model)), "/openai/v1/chat/completions the-azure-key|")
 	bed.WantCleanBooks()
 }
@@ -88,13 +88,13 @@ func TestEmbeddingsCountAsMoneyAndTokensButNotAsSteps(t *testing.T) {
 	j := s.Job("index")
 	equal(t, "spent", fmt.Sprint(j.Spent.Steps, j.Spent.Input-before.Input, j.Spent.Output-before.Output, j.Spent.CostUSD-before.CostUSD), "1 40 0 0.04")
 	equal(t, "above a reservation", j.Count("over_reservation"), 0)
-	equal(t, "a job in the middle of its task stays at work", j.Tree.Pace, api.Working)
+	equal(t, "a job in the middle of its task stays at work", j.Tree.Pace, apiv1.Working)
 	s.Call("/llm/openai/v1/embeddings", `{"model":"e","input":"`+strings.Repeat("word ", 100)+`"}`, as("index")...).Want(402, "max_cost")
 	equal(t, "calls sent", len(model.Requests()), 5)
 
 	embed("lone").Want(200)
 	j = s.Job("lone")
-	equal(t, "a job that only embeds is timed, and rests", j.Spent.ActiveSeconds > 0 && j.Spent.ActiveSeconds == s.Job("lone").Spent.ActiveSeconds && j.Tree.Pace != api.Working, true)
+	equal(t, "a job that only embeds is timed, and rests", j.Spent.ActiveSeconds > 0 && j.Spent.ActiveSeconds == s.Job("lone").Spent.ActiveSeconds && j.Tree.Pace != apiv1.Working, true)
 
 	for range 3 {
 		s.Call("/llm/google/v1beta/models/e:embedContent", strings.Replace(content, "hi", "silent", 1), "Bursar-Job: silent").Want(200)
@@ -164,7 +164,7 @@ func TestBackgroundResponsesOutliveTheirServerAndSettleOnce(t *testing.T) {
 	for _, id := range []string{"whole", "cancelled", "streamed"} {
 		equal(t, id, books(s.Job(id)), stillReserved)
 	}
-	audit := testbed.JSON[api.Audit](bed, "audit")
+	audit := testbed.JSON[apiv1.Audit](bed, "audit")
 	equal(t, "audit", audit.Clean && audit.Reservations == 3 && audit.Orphans == 0, true)
 
 	s.Call(cancelled+"/cancel", "").Want(200, "cancelled")
@@ -214,7 +214,7 @@ func TestACallBehindABackgroundResponseNeedsNoRetrievalOfItsCaller(t *testing.T)
 func TestAJobsBaseURLStillFetchesWhatItHasPaidFor(t *testing.T) {
 	var done atomic.Bool
 	bed, s, _ := serve(t, runsUntil(&done), "", "parks: {on_budget: wait, limits: {timeout: 1ms}}")
-	started := testbed.Decode[api.StartedJob](s.Call("/api/v1/jobs", `{"id":"own"}`))
+	started := testbed.Decode[apiv1.StartedJob](s.Call("/api/v1/jobs", `{"id":"own"}`))
 	base := *started.BaseURL + "/openai/v1/responses"
 	own, parked := begin(s, base, "Authorization:"), begin(s, responsesPath, as("parks")...)
 	bed.Run("cancel", "own").Want(0)

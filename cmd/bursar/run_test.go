@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/price"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
@@ -103,7 +103,7 @@ func TestRunnerSpeaksEveryProtocol(t *testing.T) {
 				equal(t, "signature", strings.Contains(string(model.Requests()[1].Body), `"thoughtSignature":"call_0_1"`), true)
 			}
 
-			next := testbed.JSON[api.Job](bed, "run", "a", "and then?", "--session", "s")
+			next := testbed.JSON[apiv1.Job](bed, "run", "a", "and then?", "--session", "s")
 			equal(t, "the next turn", fmt.Sprint(*next.Answer, next.Spent.Steps, model.Requests()[2].Said, len(lastResults(model))), "done1 [go and then?] 2")
 			run(bed, "j").Want(0, "done")
 			equal(t, "calls", len(model.Requests()), 3)
@@ -155,13 +155,13 @@ func TestPricedToolsAndCacheHits(t *testing.T) {
 		return reply
 	}
 	bed, _ := runBed(t, script, "model: local/cached\non_budget: fail\nloops: off\nspend: off\ntools:"+sh("search", "echo found >> log", "cost_usd: 0.04"))
-	warm := testbed.JSON[api.Job](bed, "run", "a", "warm", "--budget", "0.2")
+	warm := testbed.JSON[apiv1.Job](bed, "run", "a", "warm", "--budget", "0.2")
 	equal(t, "cost", warm.Spent.CostUSD, 16*price.Cent+5*2900*price.Dollar/1e6)
 	bed.Run("run", "a", "warm", "--budget", "0.16", "--id", "tripped").Want(4, "max_cost")
 	equal(t, "steps before the tools trip the cap", bed.Show("tripped").Spent.Steps, 4)
 
 	bed.Run("run", "a", "cold", "--budget", "0.2").Want(4, "max_cost")
-	cold := testbed.JSON[api.Job](bed, "run", "a", "cold", "--budget", "1").Spent
+	cold := testbed.JSON[apiv1.Job](bed, "run", "a", "cold", "--budget", "1").Spent
 	equal(t, "steps and tokens", fmt.Sprint(cold.Steps, cold.Input, cold.Output), fmt.Sprint(warm.Spent.Steps, warm.Spent.Input, warm.Spent.Output))
 	bed.WantCleanBooks()
 }

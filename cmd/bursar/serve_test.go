@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/pgtest"
 	"github.com/bursar/bursar/internal/price"
@@ -64,7 +64,7 @@ func TestAPI(t *testing.T) {
 	}
 	var ids string
 	for cursor := new(""); cursor != nil; {
-		page := testbed.Decode[api.List[api.Job]](s.Call("GET /api/v1/jobs?limit=3&agent=a&cursor="+*cursor, ""))
+		page := testbed.Decode[apiv1.List[apiv1.Job]](s.Call("GET /api/v1/jobs?limit=3&agent=a&cursor="+*cursor, ""))
 		for _, j := range page.Items {
 			ids += j.ID
 		}

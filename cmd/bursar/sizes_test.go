@@ -14,7 +14,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/runner"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
@@ -129,7 +129,7 @@ func TestLazyToolsInEveryProtocol(t *testing.T) {
 			if provider == "google" { // It pairs a result with its call by name.
 				equal(t, "results under a name never offered", strings.Contains(string(model.Requests()[2].Body), `"name":"write","response"`), false)
 			}
-			calls := testbed.JSON[api.Transcript](bed, "show", "j", "--transcript").Turns[1].Calls
+			calls := testbed.JSON[apiv1.Transcript](bed, "show", "j", "--transcript").Turns[1].Calls
 			equal(t, "the transcript", calls[1].Tool+calls[1].Arguments, `write{"do":"it"}`)
 		})
 	}

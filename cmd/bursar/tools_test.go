@@ -22,13 +22,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/sim"
 	"github.com/bursar/bursar/internal/testbed"
 )
 
-func holdsOf(bed *testbed.Bed) []api.Hold {
-	return testbed.JSON[api.List[api.Hold]](bed, "inbox").Items
+func holdsOf(bed *testbed.Bed) []apiv1.Hold {
+	return testbed.JSON[apiv1.List[apiv1.Hold]](bed, "inbox").Items
 }
 
 func TestSlowDependencyGetsItsOwnTimeout(t *testing.T)     { slowDependency(t, 40, 15) }
@@ -67,7 +67,7 @@ func TestApprovalAndCrashAgainstTheClock(t *testing.T) {
 	bed.Run("raise", "j", "--timeout", "100s").Want(0)
 	bed.Run("resume", "j").Want(-1)
 	time.Sleep(3 * time.Second) // Nobody works on the job meanwhile.
-	j := testbed.JSON[api.Job](bed, "resume", "j")
+	j := testbed.JSON[apiv1.Job](bed, "resume", "j")
 	if *j.RemainingSeconds > 99 || j.Active() > time.Since(began)-6*time.Second {
 		t.Errorf("%v of 100 s are left, and it was active for %s, after a second's work before the crash and six of waiting", *j.RemainingSeconds, j.Active())
 	}
@@ -105,7 +105,7 @@ func TestBadCallsAreErrorsForTheModel(t *testing.T) {
 		sh("env", "rm gone; env")+sh("broken", "echo call >> log; exit 1")+"\n  - {name: missing, command: [./gone], cost_usd: 5}")
 	bed.Check(os.Symlink("/bin/sh", filepath.Join(bed.Dir, "agents", "gone"))) // It goes once the job is under way.
 	bed.Env = append(bed.Env, "OPENAI_API_KEY=sk-usual-variable", "COPY=Bearer "+testbed.ProviderKey, "OTHER=kept")
-	j := testbed.JSON[api.Job](bed, "run", "a", "go")
+	j := testbed.JSON[apiv1.Job](bed, "run", "a", "go")
 	results := lastResults(model)
 	wantContains(t, results, "no tool", "schema", "schema", "not a JSON object", `{"id":"7"}`, "at most 5 tool calls",
 		"OTHER=kept", "could not be started", "status 1", "status 1", "status 1", "unavailable")

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/price"
 	"github.com/bursar/bursar/internal/sim"
@@ -23,7 +23,7 @@ import (
 // states counts jobs by status and reason.
 func states(bed *testbed.Bed, flags ...string) string {
 	counts := map[string]int{}
-	for _, j := range testbed.JSON[api.List[api.Job]](bed, append([]string{"jobs", "--limit", "1000"}, flags...)...).Items {
+	for _, j := range testbed.JSON[apiv1.List[apiv1.Job]](bed, append([]string{"jobs", "--limit", "1000"}, flags...)...).Items {
 		counts[(&testbed.Shown{Job: j}).State()]++
 	}
 	return strings.TrimPrefix(fmt.Sprint(counts), "map")
@@ -306,8 +306,8 @@ func TestExecInsideExec(t *testing.T) {
 
 func TestJobsSecretReachesOnlyBelowIt(t *testing.T) {
 	_, s, _ := serve(t, nil, "")
-	start := func(body string, headers ...string) api.StartedJob {
-		return testbed.Decode[api.StartedJob](s.Call("/api/v1/jobs", body, headers...))
+	start := func(body string, headers ...string) apiv1.StartedJob {
+		return testbed.Decode[apiv1.StartedJob](s.Call("/api/v1/jobs", body, headers...))
 	}
 	start(`{"id":"root"}`)
 	start(`{"id":"sibling","parent":"root"}`)

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/pgtest"
 	"github.com/bursar/bursar/internal/price"
@@ -221,7 +221,7 @@ func (u *upgrade) answerHolds() {
 
 // finishRuns checks that, over both releases, each job has made each of its calls once, and has paid for just those.
 func (u *upgrade) finishRuns(s *testbed.Server) {
-	jobs := slices.DeleteFunc(testbed.JSON[api.List[api.Job]](u.Bed, "jobs", "--limit", "100").Items, func(j api.Job) bool { return j.Kind != ledger.Runner })
+	jobs := slices.DeleteFunc(testbed.JSON[apiv1.List[apiv1.Job]](u.Bed, "jobs", "--limit", "100").Items, func(j apiv1.Job) bool { return j.Kind != ledger.Runner })
 	var wantSteps, wantTools int
 	for _, was := range jobs {
 		if strings.HasPrefix(was.ID, "local-") {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
+	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/gateway"
 	"github.com/bursar/bursar/internal/job"
 	"github.com/bursar/bursar/internal/ledger"

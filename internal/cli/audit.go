@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/ledger"
 )
@@ -16,7 +16,7 @@ func (a *app) audit() *cobra.Command {
 		Short:  "Check that every running total equals the sum of its rows",
 		Args:   cobra.NoArgs,
 		PreRun: func(*cobra.Command, []string) { a.mustExist = true },
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, _ []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, _ []string) error {
 			audit, err := client.Audit(ctx)
 			if err != nil {
 				return err
@@ -29,7 +29,7 @@ func (a *app) audit() *cobra.Command {
 	}
 }
 
-func (a *app) printAudit(audit *api.Audit) {
+func (a *app) printAudit(audit *apiv1.Audit) {
 	verdict := "The books are clean."
 	for _, m := range audit.Mismatches {
 		verdict = "The books do NOT add up."

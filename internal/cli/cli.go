@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/config"
 )
 
@@ -131,7 +131,7 @@ func (a *app) report(err error) int {
 		fmt.Fprintln(a.stderr, printable(problems.Error()))
 		return exitUsage
 	}
-	if e, ok := errors.AsType[*api.Error](err); ok {
+	if e, ok := errors.AsType[*apiv1.Error](err); ok {
 		switch {
 		case e.Status == http.StatusBadRequest, e.Status == http.StatusUnprocessableEntity:
 			status = exitUsage

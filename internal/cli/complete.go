@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/job"
 	"github.com/bursar/bursar/internal/ledger"
@@ -76,7 +76,7 @@ func keywords(words []string) cobra.CompletionFunc {
 func completeSpendKeys(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var words []string
 	before := typed[:strings.LastIndex(typed, ",")+1]
-	for _, key := range api.SpendKeys {
+	for _, key := range apiv1.SpendKeys {
 		if !strings.Contains(before, key) {
 			words = append(words, before+key)
 		}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/node"
@@ -22,7 +22,7 @@ import (
 
 // withClient makes the body of a command that speaks the API: to the server if
 // one is named, and otherwise to the same handlers in this process.
-func (a *app) withClient(run func(ctx context.Context, client *api.Client, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) withClient(run func(ctx context.Context, client *apiv1.Client, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		switch server, err := a.serverURL(); {
@@ -54,7 +54,7 @@ func (a *app) withClient(run func(ctx context.Context, client *api.Client, args 
 }
 
 // withAgents is withClient for a command that must know the agents' definitions.
-func (a *app) withAgents(run func(ctx context.Context, client *api.Client, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) withAgents(run func(ctx context.Context, client *apiv1.Client, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.needsAgents = true
 		return a.withClient(run)(cmd, args)
@@ -84,14 +84,14 @@ func (a *app) serverURL() (string, error) {
 
 func token() string { return strings.TrimSpace(os.Getenv("BURSAR_TOKEN")) }
 
-func (a *app) remoteClient(server string) *api.Client {
+func (a *app) remoteClient(server string) *apiv1.Client {
 	a.place, a.flags = server, " --server "+shellWord(server)
-	return api.NewClient(server, token())
+	return apiv1.NewClient(server, token())
 }
 
 // inside gives the way to the Bursar whose exec this process runs under, or nil if
 // there is none. That one alone meters, whatever the flags say.
-func (a *app) inside(agent string) (client *api.Client, outer config.Outer, err error) {
+func (a *app) inside(agent string) (client *apiv1.Client, outer config.Outer, err error) {
 	switch outer = config.Enclosing(); {
 	case outer.Job == "":
 		return nil, outer, nil
@@ -101,10 +101,10 @@ func (a *app) inside(agent string) (client *api.Client, outer config.Outer, err 
 		return nil, outer, usage("inside job %s, the agent must be the name of one that the outer Bursar knows, in agents/ or its config, and not a file", outer.Job)
 	}
 	a.place = "job " + outer.Job
-	return api.NewClient(outer.Gateway, outer.Secret), outer, nil
+	return apiv1.NewClient(outer.Gateway, outer.Secret), outer, nil
 }
 
-func localClient(n *node.Node) *api.Client {
+func localClient(n *node.Node) *apiv1.Client {
 	name := "local"
 	if u, err := user.Current(); err == nil {
 		name = u.Username + " (local)"

@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/gateway"
@@ -27,7 +27,7 @@ import (
 )
 
 func (a *app) exec() *cobra.Command {
-	run := &harness.Run{Job: api.NewJob{Kind: ledger.Exec}, Tell: a.tell}
+	run := &harness.Run{Job: apiv1.NewJob{Kind: ledger.Exec}, Tell: a.tell}
 	cmd := &cobra.Command{
 		Use:   "exec [flags] -- COMMAND [ARG...]",
 		Short: "Run a program as one job, under a budget",

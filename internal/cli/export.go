@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/history"
 )
 
@@ -26,7 +26,7 @@ func (a *app) export() *cobra.Command {
 		Long:   "Print the jobs that have ended, oldest first. The JSON Lines are what replay and suggest --from read,\nand hold the tool calls and results of the runner's jobs. The CSV has one row of totals for each job.",
 		Args:   cobra.NoArgs,
 		PreRun: func(*cobra.Command, []string) { a.mustExist = true },
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, _ []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, _ []string) error {
 			if asCSV && a.json {
 				return usage("--csv and --json are two formats: give one")
 			}

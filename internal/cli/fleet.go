@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 )
 
@@ -18,12 +18,12 @@ func (a *app) fleet() *cobra.Command {
 		Short:   "Show, set and raise the caps on all jobs, or on all of an agent's",
 		Example: "  bursar fleet set --daily 1400\n  bursar fleet raise --agent support --hourly 150",
 		Args:    cobra.NoArgs,
-		RunE: a.withAgents(func(ctx context.Context, client *api.Client, _ []string) error {
+		RunE: a.withAgents(func(ctx context.Context, client *apiv1.Client, _ []string) error {
 			return a.printFleet(client.Fleet(ctx, agent))
 		}),
 	}
 	cmd.PersistentFlags().StringVar(&agent, "agent", "", "the `AGENT` whose fleet is meant (default all jobs together)")
-	cmd.AddCommand(a.changeCaps("", cobra.NoArgs, func(ctx context.Context, client *api.Client, _ []string, caps budget.Windows, raise bool) error {
+	cmd.AddCommand(a.changeCaps("", cobra.NoArgs, func(ctx context.Context, client *apiv1.Client, _ []string, caps budget.Windows, raise bool) error {
 		return a.printFleet(client.ChangeFleet(ctx, agent, caps, raise))
 	})...)
 	return cmd
@@ -35,7 +35,7 @@ func (a *app) accounts() *cobra.Command {
 		Short:   "Show, set and raise the caps of accounts",
 		Example: "  bursar accounts set acme --monthly 50",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, args []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, args []string) error {
 			if len(args) == 1 {
 				return a.printAccount(client.Account(ctx, args[0]))
 			}
@@ -43,10 +43,10 @@ func (a *app) accounts() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return result(a, api.List[api.Account]{Items: accounts}, func() { a.printAccounts(accounts...) })
+			return result(a, apiv1.List[apiv1.Account]{Items: accounts}, func() { a.printAccounts(accounts...) })
 		}),
 	}
-	cmd.AddCommand(a.changeCaps(" ACCOUNT", cobra.ExactArgs(1), func(ctx context.Context, client *api.Client, args []string, caps budget.Windows, raise bool) error {
+	cmd.AddCommand(a.changeCaps(" ACCOUNT", cobra.ExactArgs(1), func(ctx context.Context, client *apiv1.Client, args []string, caps budget.Windows, raise bool) error {
 		return a.printAccount(client.ChangeAccount(ctx, args[0], caps, raise))
 	})...)
 	return cmd
@@ -54,14 +54,14 @@ func (a *app) accounts() *cobra.Command {
 
 // changeCaps makes the commands set and raise.
 func (a *app) changeCaps(
-	use string, args cobra.PositionalArgs, change func(ctx context.Context, client *api.Client, args []string, caps budget.Windows, raise bool) error,
+	use string, args cobra.PositionalArgs, change func(ctx context.Context, client *apiv1.Client, args []string, caps budget.Windows, raise bool) error,
 ) (commands []*cobra.Command) {
 	for _, verb := range [][2]string{
 		{"set", `Set caps over those of the files: "none" lifts one, and "default" goes back to the files`},
 		{"raise", "Give higher caps for the present hour, day or month only"},
 	} {
 		var caps budget.Windows
-		cmd := &cobra.Command{Use: verb[0] + use, Short: verb[1], Args: args, RunE: a.withAgents(func(ctx context.Context, client *api.Client, args []string) error {
+		cmd := &cobra.Command{Use: verb[0] + use, Short: verb[1], Args: args, RunE: a.withAgents(func(ctx context.Context, client *apiv1.Client, args []string) error {
 			if caps == (budget.Windows{}) {
 				return usage("name a cap, such as --daily 200")
 			}
@@ -78,9 +78,9 @@ func (a *app) changeCaps(
 	return commands
 }
 
-func windowCells(ws *api.Windows) (cells []string) {
+func windowCells(ws *apiv1.Windows) (cells []string) {
 	const zoned = "2006-01-02 15:04 MST"
-	for _, w := range []*api.Window{&ws.Hourly, &ws.Daily, &ws.Monthly} {
+	for _, w := range []*apiv1.Window{&ws.Hourly, &ws.Daily, &ws.Monthly} {
 		cell := w.SpentUSD.Display()
 		if w.LimitUSD != nil {
 			cell += " of " + w.LimitUSD.Display()
@@ -98,27 +98,27 @@ func windowCells(ws *api.Windows) (cells []string) {
 	return cells
 }
 
-func (a *app) printFleet(fleet api.Fleet, err error) error {
+func (a *app) printFleet(fleet apiv1.Fleet, err error) error {
 	if err != nil {
 		return err
 	}
 	return result(a, fleet, func() {
 		rows := [][]string{{"AGENT", "RUNNING", "QUEUED", "LAST HOUR", "TODAY (" + fleet.Timezone + ")", "THIS MONTH"}}
-		for _, f := range append([]api.Fleet{fleet}, fleet.Agents...) {
+		for _, f := range append([]apiv1.Fleet{fleet}, fleet.Agents...) {
 			rows = append(rows, append([]string{*cmp.Or(f.Agent, new("(all)")), strconv.FormatInt(f.Running, 10), strconv.FormatInt(f.Queued, 10)}, windowCells(&f.Windows)...))
 		}
 		table(a.stdout, rows)
 	})
 }
 
-func (a *app) printAccount(account api.Account, err error) error {
+func (a *app) printAccount(account apiv1.Account, err error) error {
 	if err != nil {
 		return err
 	}
 	return result(a, account, func() { a.printAccounts(account) })
 }
 
-func (a *app) printAccounts(accounts ...api.Account) {
+func (a *app) printAccounts(accounts ...apiv1.Account) {
 	if len(accounts) == 0 {
 		a.say("No job has named an account.")
 		return
@@ -135,7 +135,7 @@ func (a *app) alarms() *cobra.Command {
 		Use:   "alarms",
 		Short: "List the last alarms about fleet caps and servers, newest first",
 		Args:  cobra.NoArgs,
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, _ []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, _ []string) error {
 			alarms, err := client.Alarms(ctx)
 			if err != nil {
 				return err

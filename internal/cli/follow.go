@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/job"
@@ -20,20 +20,20 @@ import (
 // follower shows a job's progress until it ends or needs somebody who is not here.
 type follower struct {
 	*app
-	client  *api.Client
+	client  *apiv1.Client
 	signals <-chan os.Signal
 	// local is set if the job runs in this process, which stop then stops.
 	local bool
 	stop  func(context.Context)
 
-	job       api.Job
+	job       apiv1.Job
 	lastEvent int64
 	// toldBelow is the last count of steps below the job that was told, and when.
 	toldBelow int64
 	toldAt    time.Time
 }
 
-func (f *follower) follow(ctx context.Context, begin func(context.Context, *api.Client) (api.Job, error)) (err error) {
+func (f *follower) follow(ctx context.Context, begin func(context.Context, *apiv1.Client) (apiv1.Job, error)) (err error) {
 	var sig os.Signal
 	if f.job, err = begin(ctx, f.client); err == nil {
 		sig, err = f.watch(ctx)
@@ -69,7 +69,7 @@ func (f *follower) watch(ctx context.Context) (os.Signal, error) {
 			if err = question.Ask(ctx, f.job.ID); lines == nil {
 				lines = typedLines()
 			}
-		case f.local && f.job.Tree.Pace != api.Working && time.Since(claimed) > time.Second: // It may have been queued for a process that is gone.
+		case f.local && f.job.Tree.Pace != apiv1.Working && time.Since(claimed) > time.Second: // It may have been queued for a process that is gone.
 			claimed = time.Now()
 			if _, err := f.client.Resume(ctx, f.job.ID, false); err != nil {
 				return nil, err
@@ -97,7 +97,7 @@ func (f *follower) watch(ctx context.Context) (os.Signal, error) {
 }
 
 // parked reports whether all that is left of the job waits for a person.
-func (f *follower) parked() bool { return f.job.Tree.Pace == api.Parked }
+func (f *follower) parked() bool { return f.job.Tree.Pace == apiv1.Parked }
 
 // shutOut reports whether the job is queued behind a spent fleet, which may be for hours.
 func (f *follower) shutOut() bool {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/job"
 )
@@ -16,12 +16,12 @@ func (a *app) inbox() *cobra.Command {
 		Use:   "inbox",
 		Short: "List the jobs that wait for a person",
 		Args:  cobra.NoArgs,
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, _ []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, _ []string) error {
 			holds, err := client.Inbox(ctx, "")
 			if err != nil {
 				return err
 			}
-			return result(a, api.List[api.Hold]{Items: holds}, func() {
+			return result(a, apiv1.List[apiv1.Hold]{Items: holds}, func() {
 				if len(holds) == 0 {
 					a.say("Nothing is waiting in %s.", a.place)
 				}
@@ -38,7 +38,7 @@ func (a *app) inbox() *cobra.Command {
 }
 
 // remedies are the commands that can answer a hold, one to a line and ready to paste.
-func (a *app) remedies(h *api.Hold) (lines []string) {
+func (a *app) remedies(h *apiv1.Hold) (lines []string) {
 	if h.Blocks != nil {
 		lines = append(lines, a.hint(h.Command))
 	}
@@ -51,7 +51,7 @@ func (a *app) remedies(h *api.Hold) (lines []string) {
 }
 
 // mayContinue reports whether a job can go on from a hold without a raise.
-func mayContinue(h *api.Hold) bool {
+func mayContinue(h *apiv1.Hold) bool {
 	return h.Blocks == nil || h.Forecast != nil || len(h.Blocks) == 1 && h.Reason == budget.Time.Reason()
 }
 
@@ -67,7 +67,7 @@ func (a *app) answer() *cobra.Command {
 			"  any                  stop, which fails the job",
 		Example: "  bursar answer run-17 approve",
 		Args:    cobra.ExactArgs(2),
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, args []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, args []string) error {
 			holds, err := client.Inbox(ctx, args[0])
 			hold := args[0]
 			switch {

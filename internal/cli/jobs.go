@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 )
 
@@ -23,7 +23,7 @@ func (a *app) jobs() *cobra.Command {
 		Use:   "jobs",
 		Short: "List recent jobs",
 		Args:  cobra.NoArgs,
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, _ []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, _ []string) error {
 			page, err := client.Jobs(ctx, url.Values{
 				"status": {strings.ToLower(status)}, "agent": {agent}, "account": {account}, "session": {session}, "parent": {parent},
 				"cursor": {cursor}, "limit": {strconv.Itoa(limit)},
@@ -45,7 +45,7 @@ func (a *app) jobs() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printJobs(page api.List[api.Job]) {
+func (a *app) printJobs(page apiv1.List[apiv1.Job]) {
 	if len(page.Items) == 0 {
 		a.say("No jobs.")
 		return

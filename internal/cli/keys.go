@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/ledger"
 )
@@ -18,7 +18,7 @@ func (a *app) keys() *cobra.Command {
 		Use:   "revoke KEY_ID",
 		Short: "Revoke an access key",
 		Args:  cobra.ExactArgs(1),
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, args []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, args []string) error {
 			key, err := client.RevokeKey(ctx, args[0])
 			if err != nil {
 				return err
@@ -29,7 +29,7 @@ func (a *app) keys() *cobra.Command {
 	return cmd
 }
 
-func (a *app) listKeys(ctx context.Context, client *api.Client, _ []string) error {
+func (a *app) listKeys(ctx context.Context, client *apiv1.Client, _ []string) error {
 	list, err := client.Keys(ctx)
 	if err != nil {
 		return err
@@ -48,13 +48,13 @@ func (a *app) listKeys(ctx context.Context, client *api.Client, _ []string) erro
 }
 
 func (a *app) createKey() *cobra.Command {
-	key := api.NewKey{Role: ledger.Agent}
+	key := apiv1.NewKey{Role: ledger.Agent}
 	cmd := &cobra.Command{
 		Use:     "create [NAME]",
 		Short:   "Make an access key, and print it once",
 		Example: "  bursar keys create workers --role agent --agent support",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, args []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, args []string) error {
 			key.Name = cmp.Or(strings.Join(args, ""), string(key.Role))
 			made, err := client.CreateKey(ctx, key)
 			if err != nil {

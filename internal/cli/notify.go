@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/notify"
@@ -20,7 +20,7 @@ func (a *app) notify() *cobra.Command {
 		Use:   "notify",
 		Short: "List the receivers of notifications, with what waits for each",
 		Args:  cobra.NoArgs,
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, _ []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, _ []string) error {
 			list, err := client.Receivers(ctx)
 			if err != nil {
 				return err
@@ -38,7 +38,7 @@ func (a *app) notify() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printReceivers(receivers []api.Receiver) {
+func (a *app) printReceivers(receivers []apiv1.Receiver) {
 	if len(receivers) == 0 {
 		a.tell(noReceivers)
 		return
@@ -84,7 +84,7 @@ func (a *app) testReceivers(ctx context.Context, names []string) error {
 		wg.Go(func() { trials[i] = tryReceiver(ctx, r, cfg.PublicURL) })
 	}
 	wg.Wait()
-	err := result(a, api.List[trial]{Items: trials}, func() {
+	err := result(a, apiv1.List[trial]{Items: trials}, func() {
 		for _, t := range trials {
 			a.say("%s: %s", t.Name, t.Message)
 		}

@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/ledger"
 )
 
@@ -65,7 +65,7 @@ func orDash(s *string) string {
 }
 
 // state is a job's status with its reason.
-func state(j *api.Job) string {
+func state(j *apiv1.Job) string {
 	if j.CutShort && j.Reason == nil {
 		return string(j.Status) + " (cut short)"
 	}
@@ -76,7 +76,7 @@ func state(j *api.Job) string {
 }
 
 // changed prints a job that a command has just changed.
-func (a *app) changed(j api.Job, err error) error {
+func (a *app) changed(j apiv1.Job, err error) error {
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/price"
@@ -32,7 +32,7 @@ func (a *app) prices() *cobra.Command {
 		Long:    "Show rates in dollars per million tokens. MODEL is provider/model, a model, or part of a name.",
 		Example: "  bursar prices anthropic/claude-sonnet-4-5\n  bursar prices gemini-3",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, args []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, args []string) error {
 			list, err := client.Prices(ctx, strings.Join(args, ""), at)
 			if err != nil {
 				return err
@@ -55,10 +55,10 @@ func (a *app) prices() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printPrices(prices []api.Price) {
+func (a *app) printPrices(prices []apiv1.Price) {
 	usual := []string{"input", "output", "cache_read", "cache_write"}
 	rows := [][]string{{"MODEL", "INPUT", "OUTPUT", "CACHE READ", "CACHE WRITE", "SOURCE"}}
-	add := func(name string, rates api.Rates, source string) {
+	add := func(name string, rates apiv1.Rates, source string) {
 		row := []string{name}
 		for _, unit := range usual {
 			row = append(row, rates[unit].String())
@@ -98,20 +98,20 @@ func (a *app) printPrices(prices []api.Price) {
 	a.say("\nDollars per million tokens; searches and requests per thousand.")
 }
 
-func (a *app) updatePrices(ctx context.Context, client *api.Client, args []string) error {
+func (a *app) updatePrices(ctx context.Context, client *apiv1.Client, args []string) error {
 	source := append(args, publishedPrices)[0]
 	r, err := openSource(ctx, source)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	table, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), api.MaxPriceTable))
+	table, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), apiv1.MaxPriceTable))
 	switch {
 	case err != nil:
 		return err
 	case len(table) == 0:
 		return usage("%s is empty", source)
-	case len(table) == api.MaxPriceTable:
+	case len(table) == apiv1.MaxPriceTable:
 		return usage("%s is larger than 32 MB, the limit for a price table", source)
 	}
 	update, err := client.UpdatePrices(ctx, table)

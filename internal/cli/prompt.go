@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/job"
 	"github.com/bursar/bursar/internal/ledger"
@@ -24,16 +24,16 @@ func atTerminal() bool { return isTerminal(os.Stdin) && isTerminal(os.Stderr) }
 // prompt is the question on the terminal. Somebody else may answer its hold first.
 type prompt struct {
 	*app
-	client *api.Client
+	client *apiv1.Client
 	// frozen is set under exec, which has told of the hold already, and cannot leave it for later.
 	frozen bool
-	hold   api.Hold
+	hold   apiv1.Hold
 }
 
 // Ask puts the job's first hold to the person, unless it is there already.
 func (p *prompt) Ask(ctx context.Context, id string) error {
 	holds, err := p.client.TreeInbox(ctx, id)
-	if err != nil || len(holds) == 0 || slices.ContainsFunc(holds, func(h api.Hold) bool { return h.ID == p.hold.ID }) {
+	if err != nil || len(holds) == 0 || slices.ContainsFunc(holds, func(h apiv1.Hold) bool { return h.ID == p.hold.ID }) {
 		return err
 	}
 	if p.hold = holds[0]; !p.frozen {
@@ -75,7 +75,7 @@ func (p *prompt) question() {
 	fmt.Fprintf(p.stderr, "%s, or %s? ", strings.Join(choices[:last], ", "), choices[last])
 }
 
-func suggested(h *api.Hold) (limits budget.Limits) {
+func suggested(h *apiv1.Hold) (limits budget.Limits) {
 	for _, b := range h.Blocks {
 		if !b.Cap.OfAccount() {
 			limits[b.Cap] = b.Suggested()
@@ -114,7 +114,7 @@ func (p *prompt) Answer(ctx context.Context, line string) (later bool) {
 		p.tell(err.Error())
 		p.question()
 	} else {
-		*h = api.Hold{}
+		*h = apiv1.Hold{}
 	}
 	return false
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 )
 
@@ -17,7 +17,7 @@ func (a *app) raise() *cobra.Command {
 		Long:    "Give one job higher limits, and resume it if it is waiting. Each value is the new total, not an\naddition; none lifts a cap. The agent's own limits do not change.",
 		Example: "  bursar raise run-17 --max-cost 0.50",
 		Args:    cobra.ExactArgs(1),
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, args []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, args []string) error {
 			if limits == (budget.Limits{}) {
 				return usage("name a limit to raise, such as --max-cost 0.50")
 			}
@@ -37,7 +37,7 @@ func (a *app) cancel() *cobra.Command {
 		Use:   "cancel JOB",
 		Short: "Cancel a job and all below it",
 		Args:  cobra.ExactArgs(1),
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, args []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, args []string) error {
 			return a.changed(client.Cancel(ctx, args[0]))
 		}),
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/job"
@@ -25,7 +25,7 @@ import (
 const maxInput = 512 << 10
 
 func (a *app) run() *cobra.Command {
-	var job api.NewJob
+	var job apiv1.NewJob
 	cmd := &cobra.Command{
 		Use:   "run AGENT|FILE INPUT",
 		Short: "Run an agent to its answer",
@@ -53,10 +53,10 @@ func (a *app) run() *cobra.Command {
 			return usage("the input is over 512 KB, the most that a job takes")
 		}
 		job.Parent = config.Enclosing().Job
-		return a.drive(cmd.Context(), &job.Agent, "", func(ctx context.Context, client *api.Client) (api.Job, error) {
+		return a.drive(cmd.Context(), &job.Agent, "", func(ctx context.Context, client *apiv1.Client) (apiv1.Job, error) {
 			if job.ID != "" {
 				if t, err := client.Transcript(ctx, job.ID); err == nil && t.Input != *job.Input {
-					return api.Job{}, usage("job %s exists, with another input: use another --id, or %s", job.ID, a.resumeHint(job.ID))
+					return apiv1.Job{}, usage("job %s exists, with another input: use another --id, or %s", job.ID, a.resumeHint(job.ID))
 				} else if err == nil && job.Limits != (budget.Limits{}) {
 					a.tell("job " + job.ID + " exists, and keeps its limits; bursar raise changes them")
 				}
@@ -77,7 +77,7 @@ func (a *app) resume() *cobra.Command {
 		Long:  "Carry a job on from its last committed step, with the agent that it started with, and with the\nproviders of the config that it started under unless --config names another. A job that\nfailed for its provider or its tools is tried again.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.drive(cmd.Context(), nil, args[0], func(ctx context.Context, client *api.Client) (api.Job, error) {
+			return a.drive(cmd.Context(), nil, args[0], func(ctx context.Context, client *apiv1.Client) (apiv1.Job, error) {
 				return client.Resume(ctx, args[0], true)
 			})
 		},
@@ -86,7 +86,7 @@ func (a *app) resume() *cobra.Command {
 
 // drive begins a job of the runner, and follows it. agent is the one to load, which
 // it replaces by its name, or nil if the job is an existing one.
-func (a *app) drive(ctx context.Context, agent *string, existing string, begin func(context.Context, *api.Client) (api.Job, error)) error {
+func (a *app) drive(ctx context.Context, agent *string, existing string, begin func(context.Context, *apiv1.Client) (apiv1.Job, error)) error {
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer signal.Stop(signals)

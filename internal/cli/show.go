@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/job"
 )
@@ -23,7 +23,7 @@ func (a *app) show() *cobra.Command {
 		Use:   "show JOB",
 		Short: "Show one job, with its steps and events",
 		Args:  cobra.ExactArgs(1),
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, args []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, args []string) error {
 			if transcript {
 				return a.showTranscript(ctx, client, args[0])
 			}
@@ -41,9 +41,9 @@ func (a *app) show() *cobra.Command {
 				return err
 			}
 			return result(a, struct {
-				api.Job
-				Steps  []api.Step  `json:"steps"`
-				Events []api.Event `json:"events"`
+				apiv1.Job
+				Steps  []apiv1.Step  `json:"steps"`
+				Events []apiv1.Event `json:"events"`
 			}{j, steps, events}, func() {
 				hidden := !everything && len(events) > shownRows
 				if hidden {
@@ -63,7 +63,7 @@ func (a *app) show() *cobra.Command {
 	return cmd
 }
 
-func (a *app) showTranscript(ctx context.Context, client *api.Client, id string) error {
+func (a *app) showTranscript(ctx context.Context, client *apiv1.Client, id string) error {
 	t, err := client.Transcript(ctx, id)
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func (a *app) showTranscript(ctx context.Context, client *api.Client, id string)
 	})
 }
 
-func (a *app) printJob(j *api.Job) {
+func (a *app) printJob(j *apiv1.Job) {
 	s := &j.Spent
 	rows := [][]string{
 		{"job", j.ID},
@@ -120,7 +120,7 @@ func (a *app) printJob(j *api.Job) {
 	}
 }
 
-func (a *app) printSteps(steps []api.Step) {
+func (a *app) printSteps(steps []apiv1.Step) {
 	if len(steps) == 0 {
 		return
 	}
@@ -144,7 +144,7 @@ func (a *app) printSteps(steps []api.Step) {
 	table(a.stdout, rows)
 }
 
-func (a *app) printEvents(events []api.Event) {
+func (a *app) printEvents(events []apiv1.Event) {
 	if len(events) == 0 {
 		return
 	}

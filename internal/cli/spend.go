@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/price"
 )
@@ -30,7 +30,7 @@ func (a *app) spend() *cobra.Command {
 		Example: "  bursar spend --month 2026-11 --csv > november.csv\n  bursar spend --by day,agent",
 		Args:    cobra.NoArgs,
 		PreRun:  func(*cobra.Command, []string) { a.mustExist = true },
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, _ []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, _ []string) error {
 			if asCSV && a.json {
 				return usage("--csv and --json are two formats: give one")
 			}
@@ -45,7 +45,7 @@ func (a *app) spend() *cobra.Command {
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVar(&by, "by", []string{"account"}, "the `KEYS` to group by: "+strings.Join(api.SpendKeys, ", "))
+	flags.StringSliceVar(&by, "by", []string{"account"}, "the `KEYS` to group by: "+strings.Join(apiv1.SpendKeys, ", "))
 	flags.StringVar(&month, "month", "", "the month, as `YYYY-MM`")
 	flags.StringVar(&from, "from", "", "the `DATE` of the first day, such as 2026-11-01")
 	flags.StringVar(&to, "to", "", "the `DATE` of the last day (default today)")
@@ -55,8 +55,8 @@ func (a *app) spend() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printSpend(report *api.SpendReport) {
-	figures := func(s *api.SpendSum) []string {
+func (a *app) printSpend(report *apiv1.SpendReport) {
+	figures := func(s *apiv1.SpendSum) []string {
 		var notes []string
 		if s.EstimatedSteps > 0 {
 			notes = append(notes, fmt.Sprint(s.EstimatedSteps, " estimated"))
@@ -81,7 +81,7 @@ func (a *app) printSpend(report *api.SpendReport) {
 	table(a.stdout, append(rows, slices.Concat([]string{"total"}, make([]string, len(report.By)-1), figures(&report.Total))))
 }
 
-func (a *app) writeSpendCSV(report *api.SpendReport) error {
+func (a *app) writeSpendCSV(report *apiv1.SpendReport) error {
 	rows := [][]string{append(slices.Clone(report.By), "cost_usd", "tools_usd", "adjustments_usd", "steps",
 		"input_tokens", "cache_read_tokens", "cache_write_tokens", "output_tokens", "estimated_steps", "unpriced_steps")}
 	for i := range report.Items {
@@ -117,7 +117,7 @@ func (a *app) adjust() *cobra.Command {
 		Long:    "Correct the cost of an estimated or unpriced step. The step stays as it is, and a new row makes\nup the difference, as of the step's own time.",
 		Example: `  bursar adjust run-17 4 --cost 0.031 --note "November invoice"`,
 		Args:    cobra.ExactArgs(2),
-		RunE: a.withClient(func(ctx context.Context, client *api.Client, args []string) error {
+		RunE: a.withClient(func(ctx context.Context, client *apiv1.Client, args []string) error {
 			number, err := strconv.ParseInt(args[1], 10, 64)
 			if err != nil || cost == nil {
 				return usage("name the step by its number in bursar show, and give its true cost with --cost")

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/history"
@@ -25,7 +25,7 @@ func (a *app) suggest() *cobra.Command {
 		Example: "  bursar suggest support\n  bursar suggest support --from runs.jsonl",
 		Args:    cobra.ExactArgs(1),
 	}
-	fromLedger := a.withAgents(func(ctx context.Context, client *api.Client, args []string) error {
+	fromLedger := a.withAgents(func(ctx context.Context, client *apiv1.Client, args []string) error {
 		suggestion, err := client.Suggest(ctx, args[0], since)
 		if err != nil {
 			return err

@@ -9,7 +9,6 @@ import (
 
 	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/config"
-	"github.com/bursar/bursar/internal/gateway"
 )
 
 // sdks says how each provider's SDKs are pointed elsewhere, and where they look for a key.

@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 )
 
 // Server is a running bursar serve.
@@ -16,7 +16,7 @@ type Server struct {
 	*Process
 	URL string
 	// API is its client, as an operator.
-	API *api.Client
+	API *apiv1.Client
 }
 
 var listening = regexp.MustCompile(`listening on http://\S+:(\d+)\n`)
@@ -42,7 +42,7 @@ func (p *Process) Server() *Server {
 		b.Fatalf("the server did not start:\n%s", p.Err.String())
 	}
 	url := "http://127.0.0.1:" + port[1]
-	return &Server{Process: p, URL: url, API: api.NewClient(url, Token)}
+	return &Server{Process: p, URL: url, API: apiv1.NewClient(url, Token)}
 }
 
 var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}

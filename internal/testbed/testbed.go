@@ -23,7 +23,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bursar/bursar/internal/api"
+	"github.com/bursar/bursar/internal/apiv1"
 	"github.com/bursar/bursar/internal/pgtest"
 )
 
@@ -251,9 +251,9 @@ func JSON[T any](b *Bed, args ...string) (v T) {
 
 // Shown is the result of bursar show.
 type Shown struct {
-	api.Job
-	Steps  []api.Step
-	Events []api.Event
+	apiv1.Job
+	Steps  []apiv1.Step
+	Events []apiv1.Event
 }
 
 // State is the job's status, with its reason if it has one: "failed max_steps".
@@ -283,7 +283,7 @@ func (b *Bed) Show(id string) *Shown {
 // WantCleanBooks checks that the totals add up and that nothing is reserved.
 func (b *Bed) WantCleanBooks() {
 	b.Helper()
-	if audit := JSON[api.Audit](b, "audit"); !audit.Clean || audit.Reservations > 0 {
+	if audit := JSON[apiv1.Audit](b, "audit"); !audit.Clean || audit.Reservations > 0 {
 		b.Errorf("audit: %+v", audit)
 	}
 }
