@@ -22,8 +22,9 @@ func TestDemo(t *testing.T) {
 	t.Parallel()
 	model := &sim.Provider{}
 	bed := testbed.New(t, model, "")
-	bed.Run("demo").Want(0, "SIMULATED", "bursar raise spender")
+	story := bed.Run("demo")
 	report := testbed.JSON[demo.Report](bed, "demo")
+	story.Want(0, "SIMULATED", "bursar raise spender")
 	var reasons []string
 	for _, j := range report.Caught {
 		reasons = append(reasons, *j.Reason)

@@ -301,6 +301,13 @@ func TestDatabasesOfOthersAreLeftAlone(t *testing.T) {
 			})
 		}
 	}
+	for store, status := range map[string]int{"sqlite": 1, "postgres": 0} {
+		t.Run("only a schema is shared/"+store, func(t *testing.T) {
+			bed := testbed.NewOn(t, stores[store](t), &sim.Provider{}, "")
+			tamper(bed, "CREATE TABLE customers (name TEXT)")
+			bed.Run("jobs").Want(status)
+		})
+	}
 	t.Run("a file that is no database", func(t *testing.T) {
 		bed := testbed.NewOn(t, "", &sim.Provider{}, "")
 		bed.Write("bursar.db", "Notes on the budget.\n")
