@@ -51,14 +51,28 @@ func (t *txn) window(f *ledger.Fund, files budget.Windows, w budget.Window, alwa
 	if !always && v.Limit == budget.None {
 		return v
 	}
-	start, end := w.Span(t.Now().UTC(), t.settings.Zone)
-	v.start, v.end = ledger.At(start), ledger.At(end)
+	v.start, v.end = t.span(w)
 	v.ahead = t.Spent(f, v.horizon())
 	v.Spent = t.Spent(f, v.start) - v.ahead
 	if raise := f.Raised[w]; raise.Until > t.Now() && raise.Until <= v.horizon() && raise.Limit > v.Limit {
 		v.Limit, v.RaisedUntil = raise.Limit, raise.Until
 	}
 	return v
+}
+
+// span is a window's start and end, which stand for a minute at least.
+type span struct {
+	minute, start, end ledger.Time
+	zone               *time.Location
+}
+
+func (t *txn) span(w budget.Window) (start, end ledger.Time) {
+	s, minute := &t.service.spans[w], t.Now()/ledger.Time(time.Minute)
+	if s.minute != minute || s.zone != t.settings.Zone {
+		start, end := w.Span(t.Now().UTC(), t.settings.Zone)
+		*s = span{minute, ledger.At(start), ledger.At(end), t.settings.Zone}
+	}
+	return s.start, s.end
 }
 
 // opensAt is when a window will have that much room if nothing more is spent, or zero if it has now.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/bursar/bursar/internal/access"
+	"github.com/bursar/bursar/internal/budget"
 	"github.com/bursar/bursar/internal/config"
 	"github.com/bursar/bursar/internal/ledger"
 	"github.com/bursar/bursar/internal/notify"
@@ -36,8 +37,9 @@ type Service struct {
 	// server is how a server shows itself to the others, and drift how their configs last differed.
 	server atomic.Pointer[ledger.Server]
 	drift  atomic.Pointer[string]
-	// pasts has agents' histories. Only writes use it, and they run one at a time.
+	// pasts has agents' histories, and spans the windows of the present. Only writes use them, and they run one at a time.
 	pasts map[string]past
+	spans [budget.WindowCount]span
 }
 
 // ServerOwner is the owner of the jobs that any server on the ledger may run.

@@ -107,7 +107,7 @@ func (s *postgresSession) query(query string, args []any) (rows, error) {
 
 func (*postgresSession) alone() bool { return false }
 
-const (
+var (
 	prefetchJobs  = selectJob + `WHERE id = ANY(ARRAY(SELECT DISTINCT unnest(ARRAY[id, parent, root]) FROM jobs WHERE id = ANY(?)))`
 	prefetchFunds = selectFund + `WHERE name = ANY(ARRAY(SELECT DISTINCT unnest(ARRAY['` + string(TenantFund) + `', '` + agentPrefix + `' || agent, '` +
 		accountPrefix + `' || account]) FROM jobs WHERE id = ANY(?)))`

@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -262,8 +263,15 @@ func (s *sqliteSession) query(query string, args []any) (rows, error) {
 	return stmt.QueryContext(s.ctx, args...) //nolint:rowserrcheck // scanAll does
 }
 
-func (*sqliteSession) prefetch([]string, func(row) error, func(row) error) (bool, error) {
-	return false, nil
+// prefetch reads the jobs in one query, since the driver spends longer on a query's column names than on a row.
+func (s *sqliteSession) prefetch(jobIDs []string, job, _ func(row) error) (bool, error) {
+	if len(jobIDs) < 2 {
+		return false, nil
+	}
+	list, _ := json.Marshal(jobIDs) // Strings cannot fail.
+	rows, err := s.query(selectJob+`WHERE id IN (SELECT value FROM json_each(?))`, []any{string(list)})
+	_, err = scanAll(func(r row) (struct{}, error) { return struct{}{}, job(r) }, rows, err)
+	return true, err
 }
 
 func (s *sqliteSession) enqueue(t ticket, options *river.InsertOpts) (*rivertype.JobInsertResult, error) {

@@ -33,7 +33,7 @@ type session interface {
 	// alone reports whether it is certain that nobody else has written since the last session.
 	alone() bool
 	// prefetch comes first, and sets the store's clock. If it saves time, it passes on the rows
-	// of those jobs, their parents and roots, and their funds, and reports that it has.
+	// of those jobs, and perhaps of their parents, roots and funds, and reports that it has.
 	prefetch(jobIDs []string, job, fund func(row) error) (bool, error)
 	enqueue(t ticket, options *river.InsertOpts) (*rivertype.JobInsertResult, error)
 	// commit gives errDoubt if it cannot tell whether it did. lastCommitted, in

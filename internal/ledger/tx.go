@@ -1,5 +1,10 @@
 package ledger
 
+import (
+	"slices"
+	"strings"
+)
+
 // Tx is the transaction that a change runs in. Its methods return no error: the
 // first failure is kept, and fails the change when it returns.
 //
@@ -59,8 +64,9 @@ func use[T comparable](tx *Tx, c *cell[T], touched *[]*cell[T]) *T {
 }
 
 func (tx *Tx) prefetch(jobIDs []string) error {
+	jobIDs = slices.DeleteFunc(jobIDs, func(id string) bool { return tx.kept.jobs[id] != nil })
 	fetched, err := tx.session.prefetch(jobIDs, func(r row) error {
-		c, err := tx.writer.rules.scanJob(r)
+		c, err := tx.writer.rows.scan(r)
 		if err == nil {
 			tx.jobs[c.stored.ID] = c
 		}
@@ -139,4 +145,8 @@ func lookup[T any](tx *Tx, scan func(row) (T, error), query string, args ...any)
 		return items[0], true
 	}
 	return item, false
+}
+
+func insert(table, columns string) string {
+	return `INSERT INTO ` + table + ` (` + columns + `) VALUES (?` + strings.Repeat(`, ?`, strings.Count(columns, ",")) + `)`
 }

@@ -79,20 +79,15 @@ type writer struct {
 	doubt    error
 	// lastTick is the last result of Tx.Tick.
 	lastTick Time
-	rules    rulesCache
+	rows     *jobRows
 	// kept has rows as the last transactions left them. They stand while nobody else writes.
 	kept tables
-	// row and its fields are where a job's values are taken from.
-	row       Job
-	rulesText string
-	rowFields []any
 	// openings keeps what Tx.Spent has read.
 	openings map[opening]int64
 }
 
 func startWriter(s store, now func() Time, steady func() time.Duration) *writer {
-	w := &writer{store: s, now: now, steady: steady, queue: make(chan *op, maxBatch), stopped: make(chan struct{}), givenUp: make(chan struct{})}
-	w.rowFields = w.row.fields(&w.rulesText)
+	w := &writer{store: s, now: now, rows: newJobRows(), steady: steady, queue: make(chan *op, maxBatch), stopped: make(chan struct{}), givenUp: make(chan struct{})}
 	w.giveUp = sync.OnceFunc(func() { close(w.givenUp) })
 	go w.run()
 	return w
