@@ -69,7 +69,9 @@ func openSQLite(ctx context.Context, path string) (_ *sqliteStore, err error) {
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	dsn := fmt.Sprintf("%s?_pragma=busy_timeout(%d)", file.String(), lockWait.Milliseconds())
 	s := &sqliteStore{statements: map[string]*sql.Stmt{}}
-	s.writes, err = sql.Open("sqlite", dsn+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=secure_delete(1)")
+	// Commits change the same pages again and again, so a longer log spares most of their copying.
+	s.writes, err = sql.Open("sqlite", dsn+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=wal_autocheckpoint(4000)"+
+		"&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=secure_delete(1)")
 	if err != nil {
 		return nil, err
 	}
@@ -263,13 +265,18 @@ func (s *sqliteSession) query(query string, args []any) (rows, error) {
 	return stmt.QueryContext(s.ctx, args...) //nolint:rowserrcheck // scanAll does
 }
 
-// prefetch reads the jobs in one query, since the driver spends longer on a query's column names than on a row.
+// prefetch reads the jobs in one query, and only if any exists, since the driver spends longer on a query's column names than on a row.
 func (s *sqliteSession) prefetch(jobIDs []string, job, _ func(row) error) (bool, error) {
-	if len(jobIDs) < 2 {
+	if len(jobIDs) == 0 {
 		return false, nil
 	}
+	const listed = `WHERE id IN (SELECT value FROM json_each(?))`
 	list, _ := json.Marshal(jobIDs) // Strings cannot fail.
-	rows, err := s.query(selectJob+`WHERE id IN (SELECT value FROM json_each(?))`, []any{string(list)})
+	rows, err := s.query(`SELECT 1 FROM jobs `+listed+` LIMIT 1`, []any{string(list)})
+	if some, err := scanAll(scanOne[int64], rows, err); len(some) == 0 {
+		return true, err
+	}
+	rows, err = s.query(selectJob+listed, []any{string(list)})
 	_, err = scanAll(func(r row) (struct{}, error) { return struct{}{}, job(r) }, rows, err)
 	return true, err
 }
