@@ -196,17 +196,17 @@ func (d *Doc) digits(i int, want string) (int, error) {
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func (d *Doc) space(i int) int {
-	for i < len(d.src) && isSpace[d.src[i]] {
+	for src := d.src; uint(i) < uint(len(src)) && src[i] <= ' ' && isSpace(src[i]); {
 		i++
 	}
 	return i
 }
 
-var isSpace = [256]bool{' ': true, '\n': true, '\r': true, '\t': true}
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\r' || c == '\t' }
 
 // at is the byte at i, or zero, which is valid nowhere, past the end.
 func (d *Doc) at(i int) byte {
-	if i < len(d.src) {
+	if uint(i) < uint(len(d.src)) {
 		return d.src[i]
 	}
 	return 0

@@ -16,13 +16,11 @@ func endOfString(src []byte, i int) (end int, escaped, whole bool) {
 	for {
 		if i+16 <= len(src) {
 			next := src[i : i+16 : i+16]
-			first, second := special(binary.LittleEndian.Uint64(next)), special(binary.LittleEndian.Uint64(next[8:]))
-			switch {
-			case first != 0:
-				i += bits.TrailingZeros64(first) / 8
-			case second != 0:
-				i += 8 + bits.TrailingZeros64(second)/8
-			default:
+			if first := special(binary.LittleEndian.Uint64(next)); first != 0 {
+				i += bits.TrailingZeros64(first) >> 3
+			} else if second := special(binary.LittleEndian.Uint64(next[8:])); second != 0 {
+				i += 8 + bits.TrailingZeros64(second)>>3
+			} else {
 				i += 16
 				continue
 			}

@@ -75,6 +75,14 @@ func (v Value) Raw() []byte {
 	return v.doc.src[start:end]
 }
 
+// Member is the value as it was written, with the name before it if it has one.
+func (v Value) Member() []byte {
+	if v.doc == nil || v.doc.nodes[v.i].key == 0 {
+		return v.Raw()
+	}
+	return v.doc.src[v.doc.nodes[v.i].key-1 : v.doc.nodes[v.i].end]
+}
+
 // Key is the unescaped name of the member that this value is, if it is one.
 func (v Value) Key() []byte {
 	if v.doc == nil {

@@ -75,12 +75,13 @@ var digestSeed = maphash.MakeSeed()
 // digest folds v, without skip, into d. It leaves out what clients change
 // between calls without changing the input: cache markers, the block that a
 // plain string is wrapped in to carry one, and the request's own settings.
+// So such a string is folded apart from its name.
 func (in *inspection) digest(d uint64, v, skip rawjson.Value) uint64 {
 	fold := func(text []byte) {
 		d = (bits.RotateLeft64(d, 23) ^ maphash.Bytes(digestSeed, text)) * 0x9e3779b97f4a7c15
 	}
 	v.Walk(func(part rawjson.Value) bool {
-		key := part.Key()
+		key, apart := part.Key(), false
 		switch string(key) {
 		case "cache_control":
 			in.cacheLifetime(part.Get("ttl"))
@@ -90,7 +91,9 @@ func (in *inspection) digest(d uint64, v, skip rawjson.Value) uint64 {
 				return false
 			}
 		case "text":
-			key = nil
+			key, apart = nil, true
+		case "content", "system":
+			apart = true
 		case "max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens", "stream":
 			if part.Kind() < rawjson.String {
 				return false
@@ -99,10 +102,15 @@ func (in *inspection) digest(d uint64, v, skip rawjson.Value) uint64 {
 		if part == skip {
 			return false
 		}
+		leaf := part.Kind() < rawjson.Object
+		if leaf && !apart {
+			fold(part.Member())
+			return true
+		}
 		if len(key) > 0 {
 			fold(key)
 		}
-		if part.Kind() < rawjson.Object {
+		if leaf {
 			fold(part.Raw())
 		}
 		return true
