@@ -146,12 +146,18 @@ func TestProviderThatLiesAboutUsage(t *testing.T) {
 
 func TestLedgerStopsBeforeItsTotalsOverflow(t *testing.T) {
 	bed, s, model := serve(t, verbose, "")
+	for range 9 {
+		s.Call(chatPath, strings.Replace(dime, `"m"`, `"unpriced"`, 1), "Bursar-Job: j").Want(200)
+	}
 	s.Call(chatPath, dime, "Bursar-Job: j").Want(200)
-	for range 8 {
-		s.Call("/api/v1/jobs/j/charges", `{"name":"t","cost_usd":1000000000}`).Want(200)
+	adjust := func(step int) *testbed.Response {
+		return s.Call(fmt.Sprintf("/api/v1/jobs/j/steps/%d/adjust", step), `{"cost_usd":1000000000}`)
+	}
+	for step := range 8 {
+		adjust(step + 1).Want(200)
 	}
 	s.Call(chatPath, dime, "Bursar-Job: j").Want(503, "it has booked $8000000000.10")
-	if r := s.Call("/api/v1/jobs/j/charges", `{"name":"t","cost_usd":1000000000}`); r.Status == 200 {
+	if r := adjust(9); r.Status == 200 {
 		t.Errorf("a ninth billion was booked: %s", r.Body)
 	}
 	bed.Run("spend").Want(0, "8000000000.10")

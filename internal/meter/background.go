@@ -181,6 +181,7 @@ func (t transport) look(req *http.Request) (again bool) {
 	}
 	body, _ := readAll(resp.Body, resp.ContentLength, maxAnswer) // What did not come whole tells nothing.
 	f.reading = wire.Responses.NewReading()
+	f.reading.RequestBytes = f.bound.size
 	if f.reading.FeedWhole(body); f.reading.Ended {
 		f.settle(f.charge(nil))
 	}

@@ -134,24 +134,23 @@ func (b *body) outgoing(ctx context.Context, req *http.Request, pieces ...[]byte
 	for _, piece := range pieces {
 		out.ContentLength += int64(len(piece))
 	}
-	var open func() (io.ReadCloser, error)
 	switch {
 	case out.ContentLength == 0:
 		return out
 	case b.buffer == nil: // The transport sends a bytes.Reader in one write with the headers.
 		whole := joined(pieces)
-		open = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(whole)), nil }
-		out.Body, _ = open()
+		out.Body = io.NopCloser(bytes.NewReader(whole))
+		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(whole)), nil }
 	default:
 		b.change(func() {
-			b.pieces, b.readers, out.Body, open = pieces, 1, &reader{body: b}, b.reopen
+			b.pieces, b.readers, out.Body, out.GetBody = pieces, 1, &reader{body: b}, b.reopen
 			b.unwatch = context.AfterFunc(ctx, func() { b.change(b.free) }) // in case the transport never closes it
 		})
 	}
 	// With GetBody the transport resends a request that never left. With an
 	// idempotency key as well, it would resend one that did, unreserved.
-	if req.Header["Idempotency-Key"] == nil && req.Header["X-Idempotency-Key"] == nil {
-		out.GetBody = open
+	if req.Header["Idempotency-Key"] != nil || req.Header["X-Idempotency-Key"] != nil {
+		out.GetBody = nil
 	}
 	return out
 }

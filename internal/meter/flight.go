@@ -138,6 +138,7 @@ func (f *flight) takeOff(caller context.Context) (land func()) {
 	timeouts := f.bound.settings.Timeouts
 	f.ctx, f.cancel = context.WithCancelCause(f.cut)
 	f.reading = f.call.Route.Protocol.NewReading()
+	f.reading.RequestBytes = f.bound.size
 	request := time.AfterFunc(timeouts.Request, func() { f.timeOut("took longer than timeouts.request", timeouts.Request) })
 	hangUp := context.AfterFunc(caller, func() {
 		select {

@@ -34,10 +34,14 @@ type Reading struct {
 	CallsTool bool
 	// OutputBytes counts the content that a stream has carried.
 	OutputBytes int64
+	// RequestBytes is for the caller to set.
+	RequestBytes int64
 
 	protocol           *Protocol
 	stopped            bool // the model has said why it stopped
 	failed, turnedAway bool
+	// inputStated and outputStated tell a zero from a count that was left out.
+	inputStated, outputStated bool
 	// searches is counted from events, where the usage does not count them.
 	searches  int64
 	anthropic anthropicUsage
@@ -128,13 +132,15 @@ func (r *Reading) FeedWhole(body []byte) {
 }
 
 // conclude decides whether the usage is final. Servers that do not count send
-// zeros, but every call has input, and an answer that can be seen has output.
+// zeros, but every call has input, and an answer that can be seen has output. One
+// zero beside a count stands if there is next to nothing that it could hide.
 func (r *Reading) conclude() {
 	input, output := r.Tokens()
 	if input+output > maxUsage || len(r.Parts) > maxParts {
 		r.Disbelieve("more tokens than one call can use")
 	}
-	counted := input > 0 && (output > 0 || r.OutputBytes == 0)
+	counted := input+output > 0 && (input > 0 || r.inputStated && r.RequestBytes <= trifle) &&
+		(output > 0 || r.OutputBytes == 0 || r.outputStated && r.OutputBytes <= trifle)
 	r.Final = r.stopped && r.Doubt == "" && (counted || r.CostStated && r.Cost > 0)
 }
 
@@ -147,6 +153,7 @@ const (
 	// The most that one call can plausibly use: ten of the largest context windows.
 	maxUsage = 100_000_000
 	maxParts = 1000 // iterations, or searches
+	trifle   = 512  // bytes
 )
 
 // count reads a reported number, rounded up. Providers leave out zeros.
@@ -158,6 +165,12 @@ func (r *Reading) count(v rawjson.Value) int64 {
 	if err != nil || !(n >= 0 && n <= maxUsage) {
 		r.doubt(v)
 		return 0
+	}
+	switch string(v.Key()) {
+	case "prompt_tokens", "input_tokens", "promptTokenCount":
+		r.inputStated = true
+	case "completion_tokens", "output_tokens", "candidatesTokenCount":
+		r.outputStated = true
 	}
 	return int64(math.Ceil(n))
 }

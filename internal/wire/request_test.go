@@ -59,7 +59,7 @@ func TestBounds(t *testing.T) {
 	r := inspect(t, Anthropic, `,"speed":"fast","inference_geo":"us","max_tokens":"64000","thinking":{"budget_tokens":2e3},`+
 		`"tools":[{"type":"memory_20250818"},{"type":"web_search_20250305","max_uses":3},{"type":"advisor_20260301","model":"wise"}],`+
 		`"system":[{"text":"s","cache_control":{"ttl":"1h"}}],"messages":[{"content":[{"source":{"type":"base64","media_type":"image/png","data":"`+strings.Repeat("A", 39_998)+`"}}]}]`)
-	want := price.Bounds{Input: int64(r.Size) + 2048 + 2048 + 5000 - 30_000, WebSearches: 3, Media: true, LongCache: true}
+	want := price.Bounds{Input: r.Size + 2048 + 2048 + 5000 - 30_000, WebSearches: 3, Media: true, LongCache: true}
 	if r.Bounds != want || r.OutputCap != 64_000 || r.Thinking != 2000 || r.Tier != (price.Tier{Service: "fast", USOnly: true}) || !slices.Equal(r.OtherModels, []string{"wise"}) {
 		t.Errorf("got %+v, with tier %v", r.Bounds, r.Tier)
 	}
