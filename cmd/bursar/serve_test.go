@@ -119,6 +119,10 @@ func TestRereadAndDrain(t *testing.T) {
 	bed.Write("agents/new.yml", "limits: {max_stesp: 9}")
 	signal(t, s.Process, syscall.SIGHUP)
 	bed.Eventually("it refuses", func() bool { return strings.Contains(s.Err.String(), "keeping the old") })
+	bed.Write("agents/new.yml", "\n")
+	bed.Run("lint").Want(0, "new.yml: warning: it is empty")
+	signal(t, s.Process, syscall.SIGHUP)
+	bed.Eventually("it refuses an empty file", func() bool { return strings.Contains(s.Err.String(), "faults:\nagents/new.yml: it is empty") })
 
 	inFlight, queued := make(chan *testbed.Response), make(chan *testbed.Response)
 	go func() { inFlight <- s.Call(chatPath, dime, as("new")...) }()

@@ -50,6 +50,8 @@ type app struct {
 	flags string
 	// logs are the options of serve's log.
 	logs logOptions
+	// blank has the files that were empty when serve last took them up. It is nil until then.
+	blank map[string]bool
 }
 
 // Main runs a command line and returns its exit status.

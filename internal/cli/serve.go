@@ -46,10 +46,23 @@ func (a *app) serve() *cobra.Command {
 	return cmd
 }
 
+// loadAll reads the config and the agents. On a later reading, a file that has
+// become empty is a fault, since it would lift the caps of a running server.
 func (a *app) loadAll() (*config.Config, config.Agents, error) {
 	cfg, problems := a.loadConfig()
 	agents, more := cfg.Agents()
-	return cfg, agents, a.accept(append(problems, more...))
+	problems = append(problems, more...)
+	blank := map[string]bool{}
+	for i, p := range problems {
+		if p.Blank {
+			blank[p.File], problems[i].Warning = true, a.blank == nil || a.blank[p.File]
+		}
+	}
+	err := a.accept(problems)
+	if err == nil {
+		a.blank = blank
+	}
+	return cfg, agents, err
 }
 
 func (a *app) runServer(ctx context.Context, addr string, role node.Role) error {

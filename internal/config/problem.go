@@ -12,6 +12,8 @@ type Problem struct {
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`
 	Warning bool   `json:"warning,omitempty"`
+	// Blank marks the warning of an empty file, which is what a write that failed leaves.
+	Blank bool `json:"-"`
 }
 
 func (p Problem) String() string {

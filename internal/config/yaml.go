@@ -89,7 +89,11 @@ func (d *decoder) read() *node {
 		return &node{}
 	}
 	defer f.Close()
-	return d.readFrom(f)
+	root := d.readFrom(f)
+	if d.problems == nil && strings.TrimSpace(strings.Join(d.lines, "")) == "" {
+		d.problems = Problems{{File: d.file, Warning: true, Blank: true, Message: "it is empty, and sets no limit. If that is meant, put a comment in it"}}
+	}
+	return root
 }
 
 func (d *decoder) readFrom(r io.Reader) *node {

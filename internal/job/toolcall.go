@@ -50,7 +50,11 @@ func (s *Service) StartTool(ref Ref, call ledger.ToolCall, arguments string, ter
 			start.Call.State = ledger.ToolStarted
 			start.Call.Attempts++
 			t.PutToolCall(j, &start.Call, terms.Fee)
-			t.Record(j, ledger.Event{Kind: EventToolCall, Reason: call.Tool, Message: call.Tool + " " + excerpt(arguments, 120)})
+			message := call.Tool + " " + excerpt(arguments, 120)
+			if terms.Fee > 0 {
+				message += " (" + terms.Fee.Display() + ")"
+			}
+			t.Record(j, ledger.Event{Kind: EventToolCall, Reason: call.Tool, Message: message})
 			t.watchFleet(j)
 		}
 	}, ledger.Running)
