@@ -26,7 +26,7 @@ type body struct {
 	mu     sync.Mutex
 	buffer *buffer
 	pieces [][]byte
-	// readers counts those that the transport has not closed. It can have more until the body is done.
+	// readers counts those that the transport has neither finished nor closed. It can have more until the body is done.
 	readers int
 	isDone  bool
 	linger  *time.Timer
@@ -147,11 +147,6 @@ func (b *body) outgoing(ctx context.Context, req *http.Request, pieces ...[]byte
 			b.unwatch = context.AfterFunc(ctx, func() { b.change(b.free) }) // in case the transport never closes it
 		})
 	}
-	// With GetBody the transport resends a request that never left. With an
-	// idempotency key as well, it would resend one that did, unreserved.
-	if req.Header["Idempotency-Key"] != nil || req.Header["X-Idempotency-Key"] != nil {
-		out.GetBody = nil
-	}
 	return out
 }
 
@@ -168,7 +163,7 @@ func (b *body) change(do func()) {
 	do()
 }
 
-// done says that nothing more will be sent. The buffer goes once its last reader is closed.
+// done says that nothing more will be sent. The buffer goes once its last reader has.
 func (b *body) done() {
 	b.change(func() { b.isDone = true })
 	b.freeIfUnread()
@@ -209,7 +204,7 @@ func (b *body) reopen() (io.ReadCloser, error) {
 type reader struct {
 	*body
 	piece, offset int
-	ended, closed bool
+	ended, gone   bool
 }
 
 func (r *reader) Read(p []byte) (n int, err error) {
@@ -225,6 +220,7 @@ func (r *reader) Read(p []byte) (n int, err error) {
 		}
 	}
 	if r.ended = r.piece >= len(r.pieces); r.ended {
+		r.leave() // HTTP/2 closes a request's body only when the response has ended.
 		return n, io.EOF
 	}
 	return n, nil
@@ -233,10 +229,15 @@ func (r *reader) Read(p []byte) (n int, err error) {
 func (r *reader) Close() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.closed {
-		return nil
+	r.leave()
+	return nil
+}
+
+func (r *reader) leave() {
+	if r.gone {
+		return
 	}
-	r.closed = true
+	r.gone = true
 	switch r.readers--; {
 	case r.readers > 0:
 	case r.isDone:
@@ -246,5 +247,4 @@ func (r *reader) Close() error {
 	default:
 		r.linger.Reset(resendTime)
 	}
-	return nil
 }

@@ -175,3 +175,16 @@ func TestABodyIsKeptOnlyForAQuickResend(t *testing.T) {
 		}
 	})
 }
+
+func TestACallerThatLeavesTheQueueGetsItsContextsError(t *testing.T) {
+	withMeter(t, func(t *testing.T, m *Meter) {
+		lane := m.room.lanes[0]
+		lane.TryAcquire(lane.room)
+		defer lane.Release(lane.room)
+		ctx, cancel := context.WithTimeoutCause(t.Context(), time.Second, errors.New("a cause of its own"))
+		defer cancel()
+		if _, err := m.receive(post(ctx, bytes.NewReader(make([]byte, usualBody)), usualBody)); !errors.Is(err, context.DeadlineExceeded) {
+			t.Error(err)
+		}
+	})
+}

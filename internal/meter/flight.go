@@ -8,9 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptrace"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/bursar/bursar/internal/budget"
@@ -35,6 +33,7 @@ type flight struct {
 	ctx       context.Context
 	cancel    context.CancelCauseFunc
 	sentAt    time.Time
+	departure departure
 	requestID string
 	reading   *wire.Reading
 	// sent is the request that began the call, unless this flight only retrieves its response.
@@ -54,16 +53,14 @@ func (f *flight) send(req *http.Request) (*http.Response, error) {
 	}
 	f.sent, f.sentAt = req, time.Now()
 	land := f.takeOff(req.Context())
-	var left atomic.Bool
-	trace := &httptrace.ClientTrace{WroteRequest: func(info httptrace.WroteRequestInfo) { left.Store(info.Err == nil) }}
 	edits := f.edits(wire.APIVersionOf(req.URL))
-	out := f.body.outgoing(httptrace.WithClientTrace(f.ctx, trace), req, f.request.Rewrite(edits)...)
+	pieces := f.request.Rewrite(edits)
 	f.request.Forget()
-	resp, err := f.upstream.RoundTrip(out)
+	resp, err := f.depart(req, pieces)
 	f.body.done()
 	if err != nil {
 		defer land()
-		if err = f.explain(err); left.Load() {
+		if err = f.explain(err); f.departure.left() {
 			f.settle(f.charge(err))
 		} else {
 			f.settle(job.Settlement{})

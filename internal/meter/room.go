@@ -1,6 +1,7 @@
 package meter
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/bits"
@@ -79,7 +80,7 @@ func (m *Meter) take(ctx context.Context, size int64) (*buffer, error) {
 			if m.stopping.Err() != nil {
 				return nil, errStopping
 			}
-			return nil, context.Cause(waiting)
+			return nil, cmp.Or(ctx.Err(), context.Cause(waiting))
 		}
 	}
 	b, _ := buffers[power].Get().(*buffer)

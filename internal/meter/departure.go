@@ -1,0 +1,70 @@
+package meter
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"strings"
+	"sync/atomic"
+)
+
+// departure is what is known of whether a provider may have a request. One that it cannot have is free.
+type departure struct {
+	written atomic.Bool
+	// A caller's own transport need not tell what it does. Unless it has, a body that it has read counts as sent.
+	traced, read atomic.Bool
+}
+
+func (d *departure) left() bool { return d.written.Load() || d.read.Load() && !d.traced.Load() }
+
+// depart hands the request to the transport, and follows what becomes of it.
+func (f *flight) depart(req *http.Request, pieces [][]byte) (*http.Response, error) {
+	d := &f.departure
+	trace := &httptrace.ClientTrace{WroteRequest: func(info httptrace.WroteRequestInfo) {
+		if info.Err == nil {
+			d.written.Store(true)
+		}
+	}}
+	_, standard := f.upstream.(*http.Transport)
+	if !standard {
+		trace.GetConn = func(string) { d.traced.Store(true) }
+	}
+	out := f.body.outgoing(httptrace.WithClientTrace(f.ctx, trace), req, pieces...)
+	if reopen := out.GetBody; standard {
+		// It asks for the body again only if nothing was written, or the provider has turned the request away.
+		out.GetBody = func() (io.ReadCloser, error) {
+			d.written.Store(false)
+			return reopen()
+		}
+	} else {
+		out.Body = watchedBody{out.Body, &d.read}
+	}
+	// With one of these, spelled just so, Go would also resend a request that did leave, unreserved.
+	for _, name := range [...]string{"Idempotency-Key", "X-Idempotency-Key"} {
+		switch values, given := out.Header[name]; {
+		case !given:
+		case standard:
+			out.Header = out.Header.Clone()
+			delete(out.Header, name)
+			out.Header[strings.ToLower(name)] = values
+		default:
+			out.GetBody = nil
+		}
+	}
+	return f.upstream.RoundTrip(out)
+}
+
+// watchedBody notes that it has been read to its end.
+type watchedBody struct {
+	io.ReadCloser
+	ended *atomic.Bool
+}
+
+func (b watchedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if errors.Is(err, io.EOF) {
+		b.ended.Store(true)
+	}
+	return n, err
+}
