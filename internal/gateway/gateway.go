@@ -138,7 +138,7 @@ func (x *exchange) fail(err error) {
 			h.Set("Bursar-Retry-At", refusal.RetryAt.Format(time.RFC3339))
 		}
 	}
-	h.Set("X-Should-Retry", strconv.FormatBool(p.Status >= http.StatusInternalServerError))
+	h.Set("X-Should-Retry", strconv.FormatBool(p.Status >= http.StatusInternalServerError || p.Status == http.StatusRequestTimeout))
 	if p.Status == http.StatusServiceUnavailable {
 		h.Set("Retry-After", "1")
 	}

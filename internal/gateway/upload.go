@@ -18,6 +18,7 @@ const (
 type upload struct {
 	body    io.Reader
 	control *http.ResponseController
+	chunked bool
 	// left is the time that the next bytes may take. It does not run while the meter waits for memory.
 	left time.Duration
 	// ended is set at the body's end, from which the server reads the connection by itself, with no deadline.
@@ -25,12 +26,20 @@ type upload struct {
 }
 
 func (x *exchange) upload() io.ReadCloser {
-	return &upload{body: x.r.Body, control: http.NewResponseController(x.w), left: slack, ended: x.r.ContentLength == 0}
+	control := http.NewResponseController(x.w)
+	if x.audience == OneProgram { // It is frozen while its job is parked, and holds up nobody else.
+		_ = control.SetReadDeadline(time.Time{})
+		return io.NopCloser(x.r.Body)
+	}
+	return &upload{body: x.r.Body, control: control, chunked: x.r.ContentLength < 0, left: slack, ended: x.r.ContentLength == 0}
 }
 
 func (u *upload) Read(p []byte) (int, error) {
 	if u.ended {
 		return 0, io.EOF
+	}
+	if u.chunked { // A read would last until its chunk ends, however steadily that comes.
+		p = p[:min(len(p), 64<<10)]
 	}
 	began := time.Now()
 	_ = u.control.SetReadDeadline(began.Add(u.left))

@@ -2,9 +2,12 @@ package gateway
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -25,11 +28,13 @@ func TestUploadMustKeepComing(t *testing.T) {
 		chunk, chunks int
 		every         time.Duration
 		// cutBy is zero for one that is let through.
-		cutBy time.Duration
+		cutBy    time.Duration
+		audience Audience
 	}{
-		"slow and steady":     {16 << 10, 600, time.Second, 0},
-		"a byte now and then": {1, 600, 15 * time.Second, 21 * time.Second},
-		"much, then nothing":  {1 << 20, 2, time.Hour, 21 * time.Second},
+		"slow and steady":     {16 << 10, 600, time.Second, 0, Anyone},
+		"a byte now and then": {1, 600, 15 * time.Second, 21 * time.Second, Anyone},
+		"much, then nothing":  {1 << 20, 2, time.Hour, 21 * time.Second, Anyone},
+		"frozen by exec":      {1 << 20, 2, time.Hour, 0, OneProgram},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			server, client := net.Pipe()
@@ -43,7 +48,7 @@ func TestUploadMustKeepComing(t *testing.T) {
 				}
 			}()
 			began := time.Now()
-			x := exchange{w: deadlines{conn: server}, r: &http.Request{Body: server, ContentLength: -1}}
+			x := exchange{Gateway: &Gateway{audience: tc.audience}, w: deadlines{conn: server}, r: &http.Request{Body: server, ContentLength: -1}}
 			n, err := io.Copy(io.Discard, x.upload())
 			p, _ := errors.AsType[*wire.Problem](err)
 			if tc.cutBy == 0 && (err != nil || n != int64(tc.chunk*tc.chunks)) || tc.cutBy > 0 && (p == nil || p.Status != http.StatusRequestTimeout || time.Since(began) > tc.cutBy) {
@@ -52,5 +57,35 @@ func TestUploadMustKeepComing(t *testing.T) {
 			_ = server.Close()
 			time.Sleep(tc.every)
 		})
+	}
+}
+
+// One read of a chunked body lasts until its chunk ends, and a client may send all as one.
+func TestOneLongChunkIsNoStall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const size, perSecond = 1 << 20, 10 << 10
+		server, client := net.Pipe()
+		go func() {
+			_, err := fmt.Fprintf(client, "%x\r\n", size)
+			for sent := 0; err == nil && sent < size; sent += perSecond {
+				time.Sleep(time.Second)
+				_, err = client.Write(make([]byte, min(perSecond, size-sent)))
+			}
+			_, _ = io.WriteString(client, "\r\n0\r\n\r\n")
+		}()
+		x := exchange{Gateway: &Gateway{}, w: deadlines{conn: server}, r: &http.Request{Body: io.NopCloser(httputil.NewChunkedReader(server)), ContentLength: -1}}
+		if n, err := io.ReadFull(x.upload(), make([]byte, size)); err != nil {
+			t.Errorf("%d bytes, and %v", n, err)
+		}
+		_ = server.Close()
+		time.Sleep(2 * time.Second)
+	})
+}
+
+func TestAStalledUploadMayBeTriedAgain(t *testing.T) {
+	w := httptest.NewRecorder()
+	x := exchange{w: w, r: &http.Request{Body: http.NoBody}}
+	if x.fail(problem(http.StatusRequestTimeout, "request_timeout", "It stalled.")); w.Header().Get("X-Should-Retry") != "true" {
+		t.Error(w.Header())
 	}
 }
