@@ -100,7 +100,7 @@ func (f *flight) fetch(req *http.Request, sent *body) (*http.Response, error) {
 	}
 	defer land()
 	defer resp.Body.Close()
-	body, err := readAll(resp.Body, resp.ContentLength, maxAnswer)
+	body, err := readAll(resp)
 	if err != nil {
 		return nil, f.explain(err)
 	}
@@ -179,7 +179,7 @@ func (t transport) look(req *http.Request) (again bool) {
 	if status := resp.StatusCode; status != http.StatusOK {
 		return status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
 	}
-	body, _ := readAll(resp.Body, resp.ContentLength, maxAnswer) // What did not come whole tells nothing.
+	body, _ := readAll(resp) // What did not come whole tells nothing.
 	f.reading = wire.Responses.NewReading()
 	f.reading.RequestBytes = f.bound.size
 	if f.reading.FeedWhole(body); f.reading.Ended {

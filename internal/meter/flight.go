@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -43,6 +42,21 @@ type flight struct {
 	// relayed is set if the call ends with its stream, after RoundTrip has returned.
 	relayed bool
 	report  Report
+}
+
+// fly reserves a call and sends it, unless it has been answered before.
+func (f *flight) fly(req *http.Request) (*http.Response, error) {
+	if err := f.admit(req.Context()); err != nil {
+		return nil, err
+	}
+	if stored := f.admission.Stored; stored != nil {
+		f.call.Turn.Turn, f.call.Turn.Job = *stored, f.admission.Job
+		return &http.Response{StatusCode: http.StatusOK, Header: http.Header{}, Body: io.NopCloser(bytes.NewReader(stored.Response))}, nil
+	}
+	if turn := f.call.Turn; turn != nil && turn.Summary && f.admission.AnswerOnly {
+		return nil, ErrAnswerFirst
+	}
+	return f.send(req)
 }
 
 // send makes a reserved call. Every way out of it settles the reservation, or leaves it to a retrieval.
@@ -87,7 +101,7 @@ func (f *flight) isStream(resp *http.Response) bool {
 
 // whole reads a response to its end and settles it, before the caller sees any of it.
 func (f *flight) whole(resp *http.Response) (*http.Response, error) {
-	body, err := readAll(resp.Body, resp.ContentLength, maxAnswer)
+	body, err := readAll(resp)
 	_ = resp.Body.Close()
 	if err != nil { // What came of the answer cannot be read, but was written.
 		if f.reading.OutputBytes = int64(len(body)); errors.Is(err, errOverLimit) {
@@ -129,89 +143,22 @@ func (f *flight) conclude(settlement job.Settlement) (ledger.Job, []budget.Gauge
 	return f.admission.Job, gauges, false
 }
 
-// takeOff starts the timers that can cut the call. The call outlives its caller,
-// since only its end tells what it cost. land stops them.
-func (f *flight) takeOff(caller context.Context) (land func()) {
-	timeouts := f.bound.settings.Timeouts
-	f.ctx, f.cancel = context.WithCancelCause(f.cut)
-	f.reading = f.call.Route.Protocol.NewReading()
-	f.reading.RequestBytes = f.bound.size
-	request := time.AfterFunc(timeouts.Request, func() { f.timeOut("took longer than timeouts.request", timeouts.Request) })
-	hangUp := context.AfterFunc(caller, func() {
-		select {
-		case <-time.After(timeouts.HangUp):
-			f.timeOut("went on after its caller had left for longer than timeouts.hang_up", timeouts.HangUp)
-		case <-f.ctx.Done():
-		}
-	})
-	j, stopDeadline := &f.admission.Job, func() bool { return false }
-	if left, limited := job.TimeLeft(j, f.admission.Reservation.StartedAt); limited && !job.Waits(j, budget.Time) {
-		stopDeadline = time.AfterFunc(left, f.watchDeadline).Stop
+var errOverLimit = errors.New("it is larger than Bursar can hold")
+
+// readAll trusts a declared length for memory only up to a few megabytes.
+func readAll(resp *http.Response) ([]byte, error) {
+	declared := resp.ContentLength
+	if declared > maxAnswer {
+		return nil, errOverLimit
 	}
-	return func() {
-		request.Stop()
-		stopDeadline()
-		hangUp()
-		f.cancel(nil)
+	if declared > 0 && declared <= 4<<20 {
+		body := make([]byte, declared)
+		n, err := io.ReadFull(resp.Body, body)
+		return body[:n], err
 	}
-}
-
-func (f *flight) timeOut(what string, limit time.Duration) {
-	f.cancel(&wire.Problem{Status: http.StatusGatewayTimeout, Code: "provider_timeout", Message: fmt.Sprintf(
-		"The call to provider %s %s, %s.", f.call.Provider.Name, what, budget.FormatDuration(limit))})
-}
-
-// watchDeadline cuts the call when its job fails by timeout, since the answer
-// would be wasted. The ledger decides, because the timeout may have been raised.
-func (f *flight) watchDeadline() {
-	for left, limited := time.Duration(0), true; limited; {
-		select {
-		case <-time.After(left):
-		case <-f.ctx.Done():
-			return
-		}
-		j, err := f.jobs.Expire(f.call.Job.ID)
-		switch {
-		case err != nil:
-			left = time.Second
-		case j.Status.Ended() && j.Reason == budget.Time.Reason():
-			f.cancel(job.RefusalOf(&j))
-			return
-		default:
-			left, limited = job.TimeLeft(&j, f.jobs.Ledger.Now())
-			left, limited = max(left, pollInterval), limited && !j.Status.Ended()
-		}
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswer+1))
+	if len(body) > maxAnswer {
+		return nil, errOverLimit
 	}
-}
-
-// whileFlowing cuts the call if one read of body waits longer than the idle timeout.
-func (f *flight) whileFlowing(body io.ReadCloser) io.ReadCloser {
-	limit := f.bound.settings.Timeouts.StreamIdle
-	timer := time.AfterFunc(limit, func() { f.timeOut("was silent for longer than timeouts.stream_idle", limit) })
-	return closing{flowing{body, timer, limit}, func() { timer.Stop() }}
-}
-
-type flowing struct {
-	io.ReadCloser
-	timer *time.Timer
-	limit time.Duration
-}
-
-func (b flowing) Read(p []byte) (int, error) {
-	b.timer.Reset(b.limit)
-	defer b.timer.Stop()
-	return b.ReadCloser.Read(p)
-}
-
-// explain replaces a transport's error with the reason for which the call was cut.
-func (f *flight) explain(err error) error {
-	if cause := context.Cause(f.ctx); cause != nil && !errors.Is(cause, context.Canceled) {
-		return cause
-	}
-	if errors.Is(err, errOverLimit) {
-		err = fmt.Errorf("its answer, or one event of it, is over %d MB, the most that Bursar holds", maxAnswer>>20)
-	}
-	problem := f.call.failed(err)
-	f.log.Warn(problem.Message, "job", f.call.Job.ID)
-	return problem
+	return body, err
 }

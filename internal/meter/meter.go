@@ -4,11 +4,8 @@
 package meter
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"sync"
@@ -152,42 +149,8 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, err
 }
 
-// fly reserves a call and sends it, unless it has been answered before.
-func (f *flight) fly(req *http.Request) (*http.Response, error) {
-	if err := f.admit(req.Context()); err != nil {
-		return nil, err
-	}
-	if stored := f.admission.Stored; stored != nil {
-		f.call.Turn.Turn, f.call.Turn.Job = *stored, f.admission.Job
-		return &http.Response{StatusCode: http.StatusOK, Header: http.Header{}, Body: io.NopCloser(bytes.NewReader(stored.Response))}, nil
-	}
-	if turn := f.call.Turn; turn != nil && turn.Summary && f.admission.AnswerOnly {
-		return nil, ErrAnswerFirst
-	}
-	return f.send(req)
-}
-
 // ErrAnswerFirst is the error for a summary that was not asked for, because only the answer is left.
 var ErrAnswerFirst = errors.New("only the answer is left")
-
-var errOverLimit = errors.New("it is larger than Bursar can hold")
-
-// readAll trusts a declared length for memory only up to a few megabytes.
-func readAll(r io.Reader, declared, limit int64) ([]byte, error) {
-	if declared > limit {
-		return nil, errOverLimit
-	}
-	if declared > 0 && declared <= 4<<20 {
-		body := make([]byte, declared)
-		n, err := io.ReadFull(r, body)
-		return body[:n], err
-	}
-	body, err := io.ReadAll(io.LimitReader(r, limit+1))
-	if int64(len(body)) > limit {
-		return nil, errOverLimit
-	}
-	return body, err
-}
 
 // pass sends a request that costs nothing.
 func (t transport) pass(req *http.Request, body *body) (*http.Response, error) {
@@ -199,19 +162,4 @@ func (t transport) pass(req *http.Request, body *body) (*http.Response, error) {
 	}
 	resp.Body = closing{resp.Body, cancel}
 	return resp, nil
-}
-
-// closing is a body that does one more thing when it is closed.
-type closing struct {
-	io.ReadCloser
-	also context.CancelFunc
-}
-
-func (c closing) Close() error {
-	defer c.also()
-	return c.ReadCloser.Close()
-}
-
-func (c *Call) failed(err error) *wire.Problem {
-	return &wire.Problem{Status: http.StatusBadGateway, Code: "provider_failed", Message: fmt.Sprintf("The call to provider %s failed: %v.", c.Provider.Name, err)}
 }
