@@ -158,7 +158,7 @@ func TestACallersOwnTransportPaysForWhatLeft(t *testing.T) {
 			return unreachable.RoundTrip(r)
 		},
 		"tries again in vain": func(r *http.Request) (*http.Response, error) {
-			_, _ = plain.RoundTrip(r) //nolint:bodyclose // it has none
+			_, _ = plain.RoundTrip(r)
 			r = r.Clone(r.Context())
 			r.Body, _ = r.GetBody()
 			return unreachable.RoundTrip(r)
