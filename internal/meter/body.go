@@ -1,11 +1,9 @@
 package meter
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"sync"
@@ -26,7 +24,7 @@ type body struct {
 	mu     sync.Mutex
 	buffer *buffer
 	pieces [][]byte
-	// readers counts those that the transport has not closed. It can have more until the body is done.
+	// readers counts those that the transport has neither finished nor closed. It can have more until the body is done.
 	readers int
 	isDone  bool
 	linger  *time.Timer
@@ -36,80 +34,6 @@ type body struct {
 // resendTime is how long a body is kept after it has been written. A server that
 // was closing the connection says within a round trip that it has not taken the request.
 const resendTime = time.Second
-
-var errTooLarge = &wire.Problem{
-	Status: http.StatusRequestEntityTooLarge, Code: "request_too_large", Message: "The request body is over 64 MB, the most that Bursar accepts.",
-}
-
-// receive reads a request's body, once there is room for it.
-func (m *Meter) receive(req *http.Request) (*body, error) {
-	b := &body{room: m.room}
-	if req.Body == nil {
-		return b, nil
-	}
-	defer req.Body.Close()
-	if encoding := req.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
-		return nil, &wire.Problem{Status: http.StatusUnsupportedMediaType, Code: "invalid_request", Message: fmt.Sprintf(
-			"Bursar cannot meter a request body with Content-Encoding %.40q: send it uncompressed.", encoding)}
-	}
-	var err error
-	switch size := req.ContentLength; {
-	case size > wire.MaxBody:
-		return nil, errTooLarge
-	case size > 0:
-		if err = m.grow(req.Context(), b, size); err == nil {
-			b.data = b.data[:size]
-			_, err = io.ReadFull(req.Body, b.data)
-		}
-	default:
-		err = m.receiveChunks(req, b)
-	}
-	if err == nil {
-		return b, nil
-	}
-	if b.done(); errors.As(err, new(*wire.Problem)) || errors.Is(err, req.Context().Err()) {
-		return nil, err
-	}
-	return nil, &wire.Problem{Status: http.StatusBadRequest, Code: "invalid_request", Message: "The request body did not arrive whole: " + err.Error() + "."}
-}
-
-// receiveChunks reads a body of unknown length. It takes the most of each lane in
-// turn, so that no two requests can each hold what the other waits for.
-func (m *Meter) receiveChunks(req *http.Request, b *body) (err error) {
-	source := bufio.NewReader(req.Body)
-	b.data, err = io.ReadAll(io.LimitReader(source, smallBody))
-	for err == nil {
-		if _, err = source.Peek(1); err != nil {
-			break
-		}
-		if len(b.data) == wire.MaxBody {
-			return errTooLarge
-		}
-		err = m.grow(req.Context(), b, m.room.lane(int64(len(b.data))+1).largest)
-		for n := 0; err == nil && len(b.data) < cap(b.data); b.data = b.data[:len(b.data)+n] {
-			n, err = source.Read(b.data[len(b.data):cap(b.data)])
-		}
-	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
-}
-
-// grow moves what has been read to memory that holds at least size.
-func (m *Meter) grow(ctx context.Context, b *body, size int64) error {
-	if size <= smallBody {
-		b.data = make([]byte, 0, size)
-		return nil
-	}
-	larger, err := m.take(ctx, size)
-	if err == nil {
-		b.data = append(larger.bytes[:0], b.data...)
-		b.buffer.free()
-		b.buffer = larger
-	}
-	return err
-}
 
 func (b *body) inspect(route wire.Route, header http.Header) (*wire.Request, *wire.Problem) {
 	if len(b.data) > usualBody {
@@ -147,11 +71,6 @@ func (b *body) outgoing(ctx context.Context, req *http.Request, pieces ...[]byte
 			b.unwatch = context.AfterFunc(ctx, func() { b.change(b.free) }) // in case the transport never closes it
 		})
 	}
-	// With GetBody the transport resends a request that never left. With an
-	// idempotency key as well, it would resend one that did, unreserved.
-	if req.Header["Idempotency-Key"] != nil || req.Header["X-Idempotency-Key"] != nil {
-		out.GetBody = nil
-	}
 	return out
 }
 
@@ -168,7 +87,7 @@ func (b *body) change(do func()) {
 	do()
 }
 
-// done says that nothing more will be sent. The buffer goes once its last reader is closed.
+// done says that nothing more will be sent. The buffer goes once its last reader has.
 func (b *body) done() {
 	b.change(func() { b.isDone = true })
 	b.freeIfUnread()
@@ -209,7 +128,7 @@ func (b *body) reopen() (io.ReadCloser, error) {
 type reader struct {
 	*body
 	piece, offset int
-	ended, closed bool
+	ended, gone   bool
 }
 
 func (r *reader) Read(p []byte) (n int, err error) {
@@ -225,6 +144,7 @@ func (r *reader) Read(p []byte) (n int, err error) {
 		}
 	}
 	if r.ended = r.piece >= len(r.pieces); r.ended {
+		r.leave() // HTTP/2 closes a request's body only when the response has ended.
 		return n, io.EOF
 	}
 	return n, nil
@@ -233,10 +153,15 @@ func (r *reader) Read(p []byte) (n int, err error) {
 func (r *reader) Close() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.closed {
-		return nil
+	r.leave()
+	return nil
+}
+
+func (r *reader) leave() {
+	if r.gone {
+		return
 	}
-	r.closed = true
+	r.gone = true
 	switch r.readers--; {
 	case r.readers > 0:
 	case r.isDone:
@@ -246,5 +171,4 @@ func (r *reader) Close() error {
 	default:
 		r.linger.Reset(resendTime)
 	}
-	return nil
 }
