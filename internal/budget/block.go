@@ -36,7 +36,7 @@ func (b Block) Use() string {
 	who, used, limit := "it", b.Cap.Format(b.Used), b.Cap.Reason()+" "+b.Cap.Format(b.Limit)
 	switch {
 	case b.Cap == Steps:
-		return fmt.Sprintf("it has taken %s steps of %s", used, limit)
+		return fmt.Sprintf("it has taken %s of %s", Plural(b.Used, "step"), limit)
 	case b.Cap == Time:
 		return fmt.Sprintf("it has been active for %s of %s", used, limit)
 	case b.Cap == TreeWait:

@@ -173,7 +173,11 @@ func (f *follower) conclude(ctx context.Context, sig os.Signal) error {
 		for _, h := range holds {
 			f.tell(fmt.Sprintf("job %s is waiting: %s.\n  %s", h.Job, h.Message, strings.Join(f.remedies(&h), "\n  ")))
 		}
-		f.tell("then carry it on: " + resume)
+		if f.server == "" {
+			f.tell("then carry it on: " + resume)
+		} else {
+			f.tell("the server then carries it on; to follow it: " + resume)
+		}
 		status = exitWaiting
 	case j.Status.Ended():
 		if f.tell(*j.Message); job.Retriable(*j.Reason) && j.Parent == nil {

@@ -118,7 +118,7 @@ func (a *app) updatePrices(ctx context.Context, client *apiv1.Client, args []str
 	if err != nil {
 		return err
 	}
-	return result(a, update, func() { a.say("Stored the prices of %s models.", budget.FormatCount(int64(update.Models))) })
+	return result(a, update, func() { a.say("Stored the prices of %s.", budget.Plural(int64(update.Models), "model")) })
 }
 
 func openSource(ctx context.Context, source string) (io.ReadCloser, error) {

@@ -244,6 +244,8 @@ type Settlement struct {
 	Step *ledger.Step
 	// Final is set when the answer leaves the caller nothing to do.
 	Final bool
+	// Ended, if set, is when the answer came. A settlement can be written much later.
+	Ended time.Time
 	// Cause says why the usage of a step had to be estimated.
 	Cause string
 	// Turn, if set, commits with the step. It is replaced by an earlier one of its number.
@@ -254,6 +256,9 @@ type Settlement struct {
 func (s *Service) Settle(r *ledger.Reservation, st Settlement) (j ledger.Job, gauges []budget.Gauge, err error) {
 	var stands ledger.Turn
 	j, err = s.update(system, r.JobID, func(t *txn, j *ledger.Job) error {
+		if j.Kind == ledger.Gateway && !st.Ended.IsZero() {
+			t.stoppedAt = t.Now().Add(-time.Since(st.Ended))
+		}
 		step := st.Step
 		if step != nil && step.Basis == ledger.Lost {
 			step.Uncounted = j.Kind == ledger.Runner // It will make the call again.

@@ -95,7 +95,7 @@ type txn struct {
 	*ledger.Tx
 	service  *Service
 	settings *tenant.Settings
-	// stoppedAt is when the clocks that the change stops did stop. Only a rescue moves it.
+	// stoppedAt is when the clocks that the change stops did stop. A rescue and a late settlement move it.
 	stoppedAt ledger.Time
 	// openings are the queues whose first job may now have room.
 	openings []opening

@@ -119,6 +119,19 @@ func (w *world) wantRefused() {
 
 var minute = budget.Limits{budget.Time: int64(time.Minute)}
 
+func TestWaitingForTheLedgerAfterAFinalAnswerIsOffTheClock(t *testing.T) {
+	w := newWorld(t, ledger.Gateway, budget.Fail, minute)
+	r, err := w.reserve()
+	w.check(err)
+	w.pass(time.Hour + 50*time.Second)
+	j, _, err := w.Settle(r, Settlement{Step: &ledger.Step{Basis: ledger.Reported}, Final: true, Ended: time.Now().Add(-time.Hour)})
+	w.check(err)
+	if active := j.Stretch(w.Ledger.Now()); active <= 0 || active > 50*time.Second {
+		t.Errorf("a call of 50s left the clock at %s", active)
+	}
+	w.call(true)
+}
+
 func TestGatewayClock(t *testing.T) {
 	w := newWorld(t, ledger.Gateway, budget.Wait, minute)
 	w.pass(10 * time.Minute)

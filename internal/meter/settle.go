@@ -135,6 +135,7 @@ func (f *flight) settle(settlement job.Settlement) (ledger.Job, []budget.Gauge, 
 		j      ledger.Job
 		gauges []budget.Gauge
 	)
+	settlement.Ended = time.Now()
 	try := func() bool {
 		var err error
 		if j, gauges, err = f.jobs.Settle(&f.admission.Reservation, settlement); err != nil {
