@@ -3,6 +3,7 @@ package ledger
 import (
 	"errors"
 	"maps"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -117,6 +118,8 @@ func (w *writer) run() {
 				w.resolve(false)
 				return
 			}
+			// Go runs a woken goroutine next, which would make a batch of one. Callers that are ready to run queue first.
+			runtime.Gosched()
 			w.commit([]*op{first})
 		case <-retry:
 			if s, err := w.begin(false); err == nil {
